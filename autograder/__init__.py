@@ -1,0 +1,1 @@
+"""Teaches and grades programming exercises, with checks that name the mistake."""

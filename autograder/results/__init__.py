@@ -1,0 +1,1 @@
+"""Frozen results, the pure scoring rule, and the folder that stores them."""

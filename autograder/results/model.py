@@ -1,0 +1,108 @@
+"""What grading found. Every report and gradebook is a view of these."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT = 1
+
+Status = Literal["graded", "unreadable", "grader_error"]
+PartStatus = Literal["passed", "failed", "error", "timeout", "unattempted", "blocked"]
+AnswerStatus = Literal["right", "wrong", "missing", "malformed", "answered"]
+
+
+class Place(Struct, frozen=True):
+    """A line of a student's work. `cell` counts from 1, and is None in a script."""
+
+    file: str
+    cell: int | None
+    line: int
+    function: str = ""
+    code: str = ""
+
+
+class Failure(Struct, frozen=True, omit_defaults=True):
+    """The first thing that went wrong in a part, as the student reads it."""
+
+    problem: str
+    check: str = ""
+    call: str = ""
+    expected: str = ""
+    got: str = ""
+    traceback: tuple[Place, ...] = ()
+
+
+class Curve(Struct, frozen=True):
+    """A returned series beside the expected one, from a practice input."""
+
+    name: str
+    got: tuple[float | None, ...]
+    expected: tuple[float | None, ...]
+
+
+class CheckResult(Struct, frozen=True):
+    """`passed` is None for a check that could not be run."""
+
+    name: str
+    title: str
+    points: float
+    passed: bool | None
+
+
+class Override(Struct, frozen=True):
+    score: float
+    reason: str
+
+
+class PartResult(Struct, frozen=True):
+    status: PartStatus
+    score: float
+    max_score: float
+    mistake: str | None = None
+    # The hint and the failure together, as plain text.
+    message: str = ""
+    mistake_title: str = ""
+    hint: str = ""
+    failure: Failure | None = None
+    # Equal for unrecognised failures that behave alike.
+    behaviour: str = ""
+    curve: Curve | None = None
+    definition: Place | None = None
+    checks: tuple[CheckResult, ...] = ()
+    notes: tuple[str, ...] = ()
+    override: Override | None = None
+
+
+class Answer(Struct, frozen=True):
+    """A quiz answer. Where there is no key, a well-formed one is `answered`."""
+
+    status: AnswerStatus
+    # Letters in order, such as "ac", or a number; what was typed, if malformed.
+    given: str = ""
+    remark: str = ""
+
+
+class Identity(Struct, frozen=True):
+    """What an LMS download says about a student."""
+
+    lms: Literal["canvas", "moodle"]
+    id: str
+    name: str = ""
+    late: bool = False
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    student: str
+    status: Status
+    score: float | None
+    max_score: float
+    parts: dict[str, PartResult] = {}
+    assignment: str = ""
+    # Why there is no score, if there is none.
+    message: str = ""
+    notes: tuple[str, ...] = ()
+    answers: dict[str, Answer] = {}
+    identity: Identity | None = None
+    # Covers the submission, the assignment, the engine and the options.
+    fingerprint: str = ""
