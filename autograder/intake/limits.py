@@ -1,0 +1,15 @@
+"""How much one submission may hold. docs/submissions.md states these for instructors."""
+
+MB = 1_000_000
+
+# Bytes as handed in, and again bytes unpacked from its zips. Saved plots make notebooks large.
+UPLOAD_BYTES = 100 * MB
+CODE_BYTES = 2 * MB
+# Scripts, notebooks and zips.
+FILES = 1_000
+# Files and folders of any kind. A zipped virtualenv brings tens of thousands.
+ENTRIES = 50_000
+ZIP_LISTING_BYTES = 8 * MB
+ZIP_DEPTH = 3
+FOLDER_DEPTH = 32
+CELLS = 10_000

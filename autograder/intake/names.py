@@ -1,0 +1,98 @@
+"""What a file's name says about it, and names made safe to show and to store."""
+
+import hashlib
+import re
+import unicodedata
+from enum import Enum, auto
+
+from autograder.intake.flaws import Flaw
+
+
+class Kind(Enum):
+    SCRIPT = auto()
+    NOTEBOOK = auto()
+    ZIP = auto()
+    # Data, notes or renamed work: only the content tells.
+    UNSURE = auto()
+    OTHER = auto()
+
+
+_EXTENSIONS: dict[Kind | Flaw, str] = {
+    Kind.SCRIPT: "py py3 pyw",
+    Kind.NOTEBOOK: "ipynb",
+    Kind.ZIP: "zip",
+    Kind.UNSURE: "txt text json",
+    Flaw.PDF: "pdf",
+    Flaw.DOCUMENT: "doc docx odt pages rtf wps ppt pptx",
+    Flaw.IMAGE: "png jpg jpeg gif bmp heic tif tiff webp",
+    Flaw.WEB_PAGE: "html htm mhtml webarchive",
+    Flaw.OCTAVE: "m mlx",
+    Flaw.OTHER_LANGUAGE: "r rmd jl java c cpp",
+    Flaw.OTHER_ARCHIVE: "rar 7z tar gz tgz bz2 xz",
+    Flaw.LINK: "lnk url webloc",
+    Flaw.BINARY: "pyc",
+}
+_KINDS = {extension: kind for kind, listed in _EXTENSIONS.items() for extension in listed.split()}
+
+# Editors and browsers add a second extension: work.py.txt, work.ipynb.json.
+_EXTENSION = re.compile(r"(?:\.(py|ipynb)(?:\.(?:txt|json)| ?\(\d+\))|\.([^.]*))$", re.IGNORECASE)
+_INNER_EXTENSION = re.compile(r"\.(?:py|ipynb|tar)$", re.IGNORECASE)
+_CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+_PAPERWORK = re.compile(r"(?:requirements|timestamp)\.txt|(?:readme|license)(?:\.txt)?", re.I)
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
+_LONGEST_ID = 200  # Bytes: file systems allow 255, and temporary files add to the name.
+_LONGEST_NAME = 255
+
+# A folder that holds one of these is an installed Python, not a student's work.
+ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+
+
+def kind_of(path: str) -> Kind | Flaw:
+    name = path.rpartition("/")[2]
+    if name == "__init__.py":
+        return Kind.UNSURE  # Usually empty, and rightly so.
+    if _PAPERWORK.fullmatch(name):
+        return Kind.OTHER
+    found = _EXTENSION.search(name)
+    return _KINDS.get((found[1] or found[2] or "").lower(), Kind.OTHER) if found else Kind.UNSURE
+
+
+def stem(name: str) -> str:
+    return _INNER_EXTENSION.sub("", _EXTENSION.sub("", name))
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder was made by a tool: .git, .ipynb_checkpoints, ._work.py."""
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+
+
+def printable(name: str) -> str:
+    """`name` without control characters or undecodable bytes, and with its accents composed."""
+    name = unicodedata.normalize("NFC", name[:_LONGEST_NAME])
+    return name if name.isprintable() else "".join(c if c.isprintable() else "_" for c in name)
+
+
+def decoded(name: bytes) -> str:
+    """A name of unstated encoding. Macs zip in UTF-8, and Windows in the local code page."""
+    # Two high bytes in a row are a Chinese character; one alone is an accented letter.
+    for encoding in ("utf-8", "gbk") if re.search(rb"[\x80-\xff]{2}", name) else ():
+        try:
+            return name.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return name.decode("cp437")
+
+
+def from_disk(name: str) -> str:
+    return printable(name if name.isascii() else decoded(name.encode("utf-8", "surrogateescape")))
+
+
+def student_id(name: str) -> str:
+    """`name`, changed only as far as it must be to name a file on any system."""
+    safe = re.sub(r'[<>:"/\\|?*]', "_", printable(name)).strip(". ") or "_"
+    safe = f"_{safe}" if _WINDOWS_DEVICE.match(safe) else safe
+    encoded = safe.encode()
+    if len(encoded) <= _LONGEST_ID:
+        return safe
+    mark = hashlib.sha256(encoded).hexdigest()[:8]
+    return f"{encoded[: _LONGEST_ID - 9].decode(errors='ignore')}_{mark}"

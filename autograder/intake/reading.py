@@ -1,0 +1,155 @@
+"""Turns an upload into code as text, and says what could not be read."""
+
+import codecs
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from autograder.errors import UserError
+from autograder.intake import archives, limits, names, notebooks
+from autograder.intake.flaws import Flaw, Refused
+from autograder.intake.names import Kind
+from autograder.intake.submissions import Item
+from autograder.intake.uploads import Allowance, File, Upload, collect
+from autograder.language import _
+from autograder.sources import Cell, Source
+
+_MOST_PROBLEMS = 20
+_HEAD_BYTES = 65_536
+_SIGNATURES = {
+    Flaw.PDF: (b"%PDF-",),
+    Flaw.DOCUMENT: (b"{\\rtf", b"\xd0\xcf\x11\xe0"),
+    Flaw.IMAGE: (b"\x89PNG", b"\xff\xd8\xff"),
+    Flaw.OTHER_ARCHIVE: (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"),
+    Flaw.UTF16: (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
+_WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
+_JSON_OBJECT = re.compile(rb'\s*\{\s*(?:"|$)')
+_NOTEBOOK_KEY = re.compile(rb'"(?:cell_type|nbformat|worksheets)"\s*:')
+_DEFINITION = re.compile(rb"(?:^|[\r\n])def +\w+ *\(")
+
+
+class Work(Struct, frozen=True):
+    """Where there are no sources, there is at least one problem."""
+
+    sources: tuple[Source, ...]
+    problems: tuple[str, ...]
+
+
+def read(upload: Upload) -> Work:
+    """Problems are in the language in use. Sources come shallowest first, then by name."""
+    reader = _Reader()
+    reader.read_all(upload.files, prefix="", depth=0)
+    problems = [flaw.sentence(path) for path, flaw in reader.flaws[:_MOST_PROBLEMS]]
+    if not reader.sources and not problems:
+        problems = [_nothing_to_grade(reader.ignored)]
+    sources = sorted(reader.sources, key=lambda source: (source.path.count("/"), source.path))
+    return Work(tuple(sources), tuple(problems))
+
+
+def notebook_source(path: str, data: bytes) -> Source:
+    """The code cells of one notebook."""
+    try:
+        return _Reader().source(path, notebooks.code_cells(data.removeprefix(codecs.BOM_UTF8)))
+    except Refused as refusal:
+        raise UserError(refusal.flaw.sentence(path)) from refusal
+
+
+@dataclass
+class _Reader:
+    sources: list[Source] = field(default_factory=list)
+    flaws: list[tuple[str, Flaw]] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    # Shared by all of the submission's zips, so that nesting multiplies nothing.
+    unpacking: Allowance = field(default_factory=Allowance)
+    listing: archives.ListingAllowance = field(default_factory=archives.ListingAllowance)
+    code_left: int = limits.CODE_BYTES
+
+    def read_all(self, files: Iterable[File], prefix: str, depth: int) -> None:
+        for file in files:
+            path = prefix + file.path
+            try:
+                if file.flaw:
+                    raise Refused(file.flaw)
+                self._read(path, file.data.removeprefix(codecs.BOM_UTF8), depth)
+            except Refused as refusal:
+                self.flaws.append((path, refusal.flaw))
+
+    def source(self, path: str, cells: Iterable[Cell]) -> Source:
+        kept = tuple(
+            Cell(c.number, c.text.replace("\r\n", "\n").replace("\r", "\n")) for c in cells
+        )
+        size = sum(len(cell.text) for cell in kept)
+        if size > self.code_left:
+            raise Refused(Flaw.TOO_MUCH_CODE)
+        self.code_left -= size
+        return Source(path, kept)
+
+    def _read(self, path: str, data: bytes, depth: int) -> None:
+        match _content(path, data):
+            case Flaw() as flaw:
+                raise Refused(flaw)
+            case Kind.ZIP:
+                self._read_zip(path, data, depth + 1)
+            case Kind.NOTEBOOK:
+                cells = notebooks.code_cells(data)
+                if not any(cell.text.strip() for cell in cells):
+                    raise Refused(Flaw.NO_CODE_CELLS)
+                self.sources.append(self.source(path, cells))
+            case Kind.SCRIPT:
+                text = data.decode("utf-8-sig", "replace")
+                self.sources.append(self.source(path, [Cell(None, text)]))
+            case _:
+                self.ignored.append(path)
+
+    def _read_zip(self, path: str, data: bytes, depth: int) -> None:
+        if depth > limits.ZIP_DEPTH:
+            raise Refused(Flaw.ZIP_TOO_DEEP)
+        members = archives.list_members(data, self.listing)
+        if any(name == "[Content_Types].xml" for name, _member in members):
+            raise Refused(Flaw.DOCUMENT)
+        files = collect([Item(*member) for member in members], self.unpacking)
+        self.read_all(files, f"{path}/", depth)
+
+
+def _content(path: str, data: bytes) -> Kind | Flaw:
+    """What a file is, whatever it is called."""
+    named, head = names.kind_of(path), data[:_HEAD_BYTES]
+    if head.startswith(b"PK\x03\x04") and named is not Kind.UNSURE:
+        return Kind.ZIP
+    is_json = _JSON_OBJECT.match(head)
+    if is_json and (named is Kind.NOTEBOOK or _NOTEBOOK_KEY.search(head)):
+        return Kind.NOTEBOOK
+    if named is Kind.OTHER or (named is Kind.UNSURE and not _is_script(path, head)):
+        return Kind.OTHER
+    for flaw, signatures in _SIGNATURES.items():
+        if head.startswith(signatures):
+            return flaw
+    if not data or data.isspace():
+        return Flaw.EMPTY
+    if named is Kind.ZIP and not _DEFINITION.search(head):
+        return Kind.ZIP
+    if _WEB_PAGE.match(head):
+        return Flaw.WEB_PAGE
+    if b"\0" in data:
+        return Flaw.BINARY
+    if named is Kind.NOTEBOOK and not _DEFINITION.search(head):
+        return Flaw.BROKEN_NOTEBOOK
+    return Flaw.TOO_MUCH_CODE if len(data) > limits.CODE_BYTES else Kind.SCRIPT
+
+
+def _is_script(path: str, head: bytes) -> bool:
+    if path.endswith("__init__.py"):
+        return bool(head.strip())
+    # Without its zero bytes UTF-16 can be recognised, and then reported.
+    return bool(_DEFINITION.search(head.replace(b"\0", b"").removeprefix(codecs.BOM_UTF16_LE)))
+
+
+def _nothing_to_grade(ignored: list[str]) -> str:
+    if not ignored:
+        return _("The submission holds no Python script or notebook.")
+    return _("The submission holds no Python script or notebook, only: {files}.").format(
+        files=", ".join(ignored[:5]) + (", ..." if ignored[5:] else "")
+    )

@@ -1,0 +1,174 @@
+"""Collects the bytes of a submission's relevant files, within the limits."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct, msgpack
+
+from autograder.intake import archives, limits, names
+from autograder.intake.flaws import Flaw, Refused
+from autograder.intake.names import Kind
+from autograder.intake.submissions import Item, Submission
+
+_READING_ORDER = {Kind.SCRIPT: 0, Kind.NOTEBOOK: 0, Kind.ZIP: 1, Kind.UNSURE: 2}
+_NAMES_KEPT = 20
+
+
+class File(Struct, frozen=True):
+    """`data` is empty where there is a flaw, or where the name shows that it is not work."""
+
+    path: str
+    data: bytes = b""
+    flaw: Flaw | None = None
+
+
+class Upload(Struct, frozen=True):
+    """Complete in itself, so that another machine can read it. `digest` covers all of it."""
+
+    files: tuple[File, ...]
+    digest: str
+
+
+@dataclass
+class Allowance:
+    """What is left of the limits."""
+
+    size: int = limits.UPLOAD_BYTES
+    files: int = limits.FILES
+    entries: int = limits.ENTRIES
+
+
+def fetch(submission: Submission) -> Upload:
+    """Whatever is wrong with the student's files travels in the result."""
+    allowance = Allowance()
+    try:
+        found = [each for item in submission.items for each in _walk(item, allowance)]
+        files = collect(found, allowance)
+    except Refused as refusal:
+        files = [File("", flaw=refusal.flaw)]
+    digest = hashlib.sha256(msgpack.encode([(f.path, len(f.data), f.flaw) for f in files]))
+    for file in files:
+        digest.update(file.data)
+    return Upload(tuple(files), digest.hexdigest())
+
+
+def collect(items: Sequence[Item | File], allowance: Allowance) -> list[File]:
+    """Loads what may be work. The likeliest goes first, so that data cannot crowd it out."""
+    wanted: list[tuple[Kind, Item]] = []
+    flawed, ignored = [], []
+    for item in _own_files(items):
+        if isinstance(item, File):
+            flawed.append(item)
+        elif isinstance(kind := names.kind_of(item.path), Flaw):
+            flawed.append(File(item.path, flaw=kind))
+        elif item.path.count("/") > limits.FOLDER_DEPTH:
+            flawed.append(File(item.path, flaw=Flaw.FOLDER_TOO_DEEP))
+        elif kind is Kind.OTHER:
+            ignored.append(File(item.path))
+        else:
+            wanted.append((kind, item))
+    if sum(kind is not Kind.UNSURE for kind, _ in wanted) > allowance.files:
+        raise Refused(Flaw.TOO_MANY_FILES)
+    wanted.sort(key=lambda pair: _READING_ORDER[pair[0]])
+    loaded = [_load(item, kind, allowance) for kind, item in wanted[: allowance.files]]
+    allowance.files -= sum(kind is not Kind.UNSURE for kind, _ in wanted)
+    return loaded + flawed[:_NAMES_KEPT] + ignored[:_NAMES_KEPT]
+
+
+def _own_files(items: Sequence[Item | File]) -> Iterable[Item | File]:
+    """Shallowest first, without what tools made. Folders on disk are pruned already; zips not."""
+    split = [(item.path.split("/"), item) for item in items]
+    environments = {
+        parts[depth - 1]
+        for parts, _ in split
+        if not names.ENVIRONMENT_MARKERS.isdisjoint(parts)
+        for depth in range(1, len(parts))
+        if parts[depth] in names.ENVIRONMENT_MARKERS
+    }
+    folders = {part for parts, _ in split for part in parts[:-1]}
+    unwanted = environments.union(filter(names.is_clutter, folders))
+    own = [
+        item
+        for parts, item in split
+        if isinstance(item, File) or (parts[-1] and unwanted.isdisjoint(parts[:-1]))
+        if not names.is_clutter(parts[-1])
+    ]
+    return sorted(own, key=lambda item: (item.path.count("/"), item.path))
+
+
+def _walk(item: Item, allowance: Allowance) -> Iterator[Item | File]:
+    """The files at or under `item`. Links are listed, never followed."""
+    allowance.entries -= 1
+    if allowance.entries < 0:
+        raise Refused(Flaw.TOO_MANY_FILES)
+    if item.path or isinstance(item.location, archives.Member):
+        yield item
+    else:
+        yield from _walk_folder(item.location, "", allowance)
+
+
+def _walk_folder(folder: str, prefix: str, allowance: Allowance) -> Iterator[Item | File]:
+    if prefix.count("/") > limits.FOLDER_DEPTH:
+        yield File(prefix, flaw=Flaw.FOLDER_TOO_DEEP)
+        return
+    try:
+        children = _children(folder, allowance)
+    except OSError:
+        yield File(prefix, flaw=Flaw.UNOPENED)
+        return
+    if prefix and any(child.name in names.ENVIRONMENT_MARKERS for child in children):
+        return
+    for child in children:
+        path = prefix + names.from_disk(child.name)
+        if child.is_dir(follow_symlinks=False):
+            yield from _walk_folder(child.path, f"{path}/", allowance)
+        else:
+            yield Item(path, child.path)
+
+
+def _children(folder: str, allowance: Allowance) -> list[os.DirEntry[str]]:
+    children = []
+    with os.scandir(folder) as listing:
+        for child in listing:
+            allowance.entries -= 1
+            if allowance.entries < 0:
+                raise Refused(Flaw.TOO_MANY_FILES)
+            if not names.is_clutter(child.name):
+                children.append(child)
+    return sorted(children, key=lambda child: child.name)
+
+
+def _load(item: Item, kind: Kind, allowance: Allowance) -> File:
+    try:
+        if isinstance(item.location, str):
+            return File(item.path, _read_from_disk(item.location, allowance))
+        _spend(item.location.size, allowance)
+        return File(item.path, archives.unpack(item.location))
+    except OSError:
+        return File(item.path, flaw=Flaw.UNOPENED)
+    except Refused as refusal:
+        is_data = kind is Kind.UNSURE and refusal.flaw is Flaw.TOO_LARGE
+        return File(item.path, flaw=None if is_data else refusal.flaw)
+
+
+def _read_from_disk(path: str, allowance: Allowance) -> bytes:
+    status = os.lstat(path)
+    if not stat.S_ISREG(status.st_mode):
+        raise Refused(Flaw.LINK if stat.S_ISLNK(status.st_mode) else Flaw.SPECIAL)
+    _spend(status.st_size, allowance)
+    with open(path, "rb", opener=_open_no_link) as file:
+        return file.read(status.st_size)
+
+
+def _open_no_link(path: str, flags: int) -> int:
+    # The file may have become a link or a pipe since it was looked at. Windows has neither flag.
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))
+
+
+def _spend(size: int, allowance: Allowance) -> None:
+    if size > allowance.size:
+        raise Refused(Flaw.TOO_LARGE)
+    allowance.size -= size
