@@ -14,6 +14,7 @@ from msgspec import Struct
 from autograder.intake import limits, names
 from autograder.intake.flaws import Flaw, Refused
 
+_LONGEST_PATH = 1000
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
 _LOCAL_HEADER = struct.Struct("<26xHH")  # Ends with the lengths of the name and the extra field.
@@ -104,12 +105,12 @@ def _open(archive: str | bytes) -> BinaryIO:
 
 def _path(info: zipfile.ZipInfo) -> str:
     path = info.orig_filename
+    if len(path) > _LONGEST_PATH:
+        path = f"{path[: _LONGEST_PATH // 2]}...{path[-_LONGEST_PATH // 2 :]}"
     if not (info.flag_bits & _UTF8_NAME or path.isascii()):
         path = names.decoded(path.encode("cp437"))
-    parts = path.replace("\\", "/").split("/", 2 * limits.FOLDER_DEPTH)
-    # What is left unsplit is too deep to be read, but is still named in a message.
-    parts[-1] = parts[-1].replace("/", "_")
-    kept = "/".join([names.printable(part) for part in parts if part not in ("", ".", "..")])
+    parts = names.printable(path).replace("\\", "/").split("/")
+    kept = "/".join([part for part in parts if part not in ("", ".", "..")])
     return kept if parts[-1] else f"{kept}/"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -11,15 +11,14 @@ from autograder.intake.submissions import Entry, Item, Submission
 from autograder.results.model import Identity
 
 _CANVAS = re.compile(
-    r"(?:(?P<name>[\w-]*?)_)??(?P<late>LATE_|late_)?"
+    r"(?:(?P<name>[^\s.]*?)_)??(?P<late>LATE_|late_)?"
     r"(?:(?P<anonymous>anon_[A-Za-z0-9]{5})|(?<=_)(?P<user>[1-9][0-9]*))_"
     r"(?:(?P<attachment>[1-9][0-9]*)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 )
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>[0-9]+)_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?")
 # Canvas renames a student's second upload of work.py to work-1.py.
 _UPLOAD_NUMBER = re.compile(r"-[0-9]{1,3}(?=\.[^.]+$)")
-# Names such as hw_1_2031_ada.py look like one Canvas student with a file for each classmate.
-_MOST_FILES_OF_A_LONE_STUDENT = 2
+_MOST_FILES_OF_A_LONE_STUDENT = 5
 
 
 class Download(Struct, frozen=True):
@@ -70,7 +69,7 @@ def _canvas(entries: Sequence[Entry]) -> Download | None:
             students[found["anonymous"] or found["user"]].append(attachment)
         else:
             others.append(entry)
-    if not _is_canvas(list(students.values()), others):
+    if not _is_canvas(students, others):
         return None
     download = Download([], others, [])
     for user, attachments in students.items():
@@ -85,16 +84,18 @@ def _canvas(entries: Sequence[Entry]) -> Download | None:
     return download
 
 
-def _is_canvas(students: Sequence[Sequence[_Attachment]], others: Sequence[Entry]) -> bool:
+def _is_canvas(students: Mapping[str, Sequence[_Attachment]], others: Sequence[Entry]) -> bool:
     """Ordinary names can fit Canvas's pattern too, and must not merge two students into one."""
     strays = sum(e.is_folder or names.kind_of(e.name) is not names.Kind.OTHER for e in others)
     if not students or len(students) < strays:
         return False
     if len(students) == 1:
-        files = {names.stem(_UPLOAD_NUMBER.sub("", each.file)) for each in students[0]}
-        if len(files) > _MOST_FILES_OF_A_LONE_STUDENT:
+        # hw_1_2031_ada.py and hw_1_2032_bo.py look like two files of a student with the id 1.
+        [(user, attachments)] = students.items()
+        files = {names.stem(_UPLOAD_NUMBER.sub("", each.file)) for each in attachments}
+        if len(files) > (_MOST_FILES_OF_A_LONE_STUDENT if len(user) > 2 else 1):
             return False
-    return all(len({each.name for each in attachments}) == 1 for attachments in students)
+    return all(len({each.name for each in files}) == 1 for files in students.values())
 
 
 def _latest_attempt(attachments: Sequence[_Attachment]) -> list[_Attachment]:

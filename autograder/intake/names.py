@@ -37,14 +37,18 @@ _KINDS = {extension: kind for kind, listed in _EXTENSIONS.items() for extension 
 # Editors and browsers add a second extension: work.py.txt, work.ipynb.json.
 _EXTENSION = re.compile(r"(?:\.(py|ipynb)(?:\.(?:txt|json)| ?\(\d+\))|\.([^.]*))$", re.IGNORECASE)
 _INNER_EXTENSION = re.compile(r"\.(?:py|ipynb|tar)$", re.IGNORECASE)
-_CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+_CLUTTER = re.compile(
+    r"/(?:\.|~\$|(?:__macosx|__pycache__|site-packages|node_modules|thumbs\.db|desktop\.ini)/)"
+)
 _PAPERWORK = re.compile(r"(?:requirements|timestamp)\.txt|(?:readme|license)(?:\.txt)?", re.I)
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 _LONGEST_ID = 200  # Bytes: file systems allow 255, and temporary files add to the name.
-_LONGEST_NAME = 255
 
-# A folder that holds one of these is an installed Python, not a student's work.
-ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+# A folder that holds a marker is an installed Python. The work may lie beside the installation.
+ENVIRONMENT_MARKER = re.compile(r"(?<![^/])(?:pyvenv\.cfg|conda-meta)(?![^/])")
+INSTALLED = frozenset(
+    {"bin", "conda-meta", "dlls", "etc", "include", "lib", "lib64", "library", "scripts", "share"}
+)
 
 
 def kind_of(path: str) -> Kind | Flaw:
@@ -61,14 +65,14 @@ def stem(name: str) -> str:
     return _INNER_EXTENSION.sub("", _EXTENSION.sub("", name))
 
 
-def is_clutter(name: str) -> bool:
-    """Whether a file or folder was made by a tool: .git, .ipynb_checkpoints, ._work.py."""
-    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+def has_clutter(path: str) -> bool:
+    """Whether a tool made the file or a folder above it: .git, .ipynb_checkpoints, ._work.py."""
+    return bool(_CLUTTER.search(f"/{path.lower()}/"))
 
 
 def printable(name: str) -> str:
     """`name` without control characters or undecodable bytes, and with its accents composed."""
-    name = unicodedata.normalize("NFC", name[:_LONGEST_NAME])
+    name = unicodedata.normalize("NFC", name)
     return name if name.isprintable() else "".join(c if c.isprintable() else "_" for c in name)
 
 

@@ -1,8 +1,8 @@
 """A notebook's code cells. Outputs are skipped, not decoded, so their size costs little."""
 
+import re
 from collections.abc import Iterator
 from contextvars import ContextVar
-from itertools import count
 
 from msgspec import DecodeError, Raw, Struct, json
 
@@ -14,6 +14,9 @@ _cells_seen: ContextVar[Iterator[int]] = ContextVar("cells_seen")
 _NOTHING = Raw(b'""')
 # Quotes, indentation and escapes make code longer as JSON, but not by this much.
 _MOST_CODE_AS_JSON = 6 * limits.CODE_BYTES
+# Jupyter saves a plot's gaps as these words, which are not JSON. No string holds a raw line end.
+_NOT_JSON = [re.compile(word + rb"(?=,?\r?\n)") for word in (b"NaN", b"Infinity")]
+_MOST_GAPS = 200_000
 
 
 def _count_cell() -> None:
@@ -66,9 +69,11 @@ _notebook_decoder = json.Decoder(_Notebook)
 _source_decoder: json.Decoder[str | list[str] | None] = json.Decoder(str | list[str] | None)
 
 
-def code_cells(data: bytes) -> list[Cell]:
-    """`data` has no byte order mark. Raises `Refused`."""
-    _cells_seen.set(count(1))
+def code_cells(data: bytes, cells_seen: Iterator[int]) -> list[Cell]:
+    """`data` has no byte order mark; `cells_seen` counts on through all of one's notebooks."""
+    _cells_seen.set(cells_seen)
+    for word in _NOT_JSON:
+        data = word.sub(b"0", data, _MOST_GAPS)
     try:
         notebook = _notebook_decoder.decode(data)
         cells = notebook.cells + [cell for sheet in notebook.worksheets for cell in sheet.cells]

@@ -2,8 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 
 from msgspec import Struct
 
@@ -27,7 +28,7 @@ _SIGNATURES = {
 }
 _WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
 _JSON_OBJECT = re.compile(rb'\s*\{\s*(?:"|$)')
-_NOTEBOOK_KEY = re.compile(rb'"(?:cell_type|nbformat|worksheets)"\s*:')
+_NOTEBOOK_KEY = re.compile(rb'"(?:cell_type|nbformat)"\s*:|"(?:cells|worksheets)"\s*:\s*\[')
 _DEFINITION = re.compile(rb"(?:^|[\r\n])def +\w+ *\(")
 
 
@@ -52,7 +53,8 @@ def read(upload: Upload) -> Work:
 def notebook_source(path: str, data: bytes) -> Source:
     """The code cells of one notebook."""
     try:
-        return _Reader().source(path, notebooks.code_cells(data.removeprefix(codecs.BOM_UTF8)))
+        cells = notebooks.code_cells(data.removeprefix(codecs.BOM_UTF8), count(1))
+        return _Reader().source(path, cells)
     except Refused as refusal:
         raise UserError(refusal.flaw.sentence(path)) from refusal
 
@@ -65,6 +67,7 @@ class _Reader:
     # Shared by all of the submission's zips, so that nesting multiplies nothing.
     unpacking: Allowance = field(default_factory=Allowance)
     listing: archives.ListingAllowance = field(default_factory=archives.ListingAllowance)
+    cells_seen: Iterator[int] = field(default_factory=lambda: count(1))
     code_left: int = limits.CODE_BYTES
 
     def read_all(self, files: Iterable[File], prefix: str, depth: int) -> None:
@@ -94,7 +97,7 @@ class _Reader:
             case Kind.ZIP:
                 self._read_zip(path, data, depth + 1)
             case Kind.NOTEBOOK:
-                cells = notebooks.code_cells(data)
+                cells = notebooks.code_cells(data, self.cells_seen)
                 if not any(cell.text.strip() for cell in cells):
                     raise Refused(Flaw.NO_CODE_CELLS)
                 self.sources.append(self.source(path, cells))

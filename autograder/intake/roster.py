@@ -4,6 +4,7 @@ import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -78,11 +79,11 @@ def _require_distinct_ids(found: Iterable[tuple[str, Submission]]) -> None:
 def _is_odd(entry: Entry) -> bool:
     """Clutter is left out in silence, unless it may be someone's work."""
     is_code = names.kind_of(entry.name) in (names.Kind.SCRIPT, names.Kind.NOTEBOOK, names.Kind.ZIP)
-    return is_code and names.is_clutter(entry.name) and not entry.name.startswith("._")
+    return is_code and names.has_clutter(entry.name) and not entry.name.startswith("._")
 
 
 def _without_clutter(entries: Iterable[Entry]) -> list[Entry]:
-    kept = (entry for entry in entries if not names.is_clutter(entry.name))
+    kept = (entry for entry in entries if not names.has_clutter(entry.name))
     return sorted(kept, key=lambda entry: entry.name)
 
 
@@ -111,6 +112,14 @@ def _folder_entries(path: Path) -> list[Entry]:
         inner = _scan(str(wrapper.items[0].location))
         if downloads.recognise(_without_clutter(inner)):
             return inner
+    # A download that is alone in its folder must not be graded as one student's zip.
+    kept = _without_clutter(entries)
+    if len(kept) == 1 and not kept[0].is_folder and names.kind_of(kept[0].name) is names.Kind.ZIP:
+        archive = Path(str(kept[0].items[0].location))
+        with suppress(UserError):
+            inner = _zip_entries(archive) if archive.is_file() and not archive.is_symlink() else []
+            if downloads.recognise(_without_clutter(inner)):
+                return inner
     return entries
 
 

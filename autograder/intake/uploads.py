@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from msgspec import Struct, msgpack
 
@@ -15,6 +17,7 @@ from autograder.intake.submissions import Item, Submission
 
 _READING_ORDER = {Kind.SCRIPT: 0, Kind.NOTEBOOK: 0, Kind.ZIP: 1, Kind.UNSURE: 2}
 _NAMES_KEPT = 20
+_INSTALLED_FOLDER = re.compile(rf"(?<![^/])(?:{'|'.join(names.INSTALLED)})(?![^/])", re.IGNORECASE)
 
 
 class File(Struct, frozen=True):
@@ -80,23 +83,20 @@ def collect(items: Sequence[Item | File], allowance: Allowance) -> list[File]:
 
 def _own_files(items: Sequence[Item | File]) -> Iterable[Item | File]:
     """Shallowest first, without what tools made. Folders on disk are pruned already; zips not."""
-    split = [(item.path.split("/"), item) for item in items]
-    environments = {
-        parts[depth - 1]
-        for parts, _ in split
-        if not names.ENVIRONMENT_MARKERS.isdisjoint(parts)
-        for depth in range(1, len(parts))
-        if parts[depth] in names.ENVIRONMENT_MARKERS
-    }
-    folders = {part for parts, _ in split for part in parts[:-1]}
-    unwanted = environments.union(filter(names.is_clutter, folders))
+    markers = (names.ENVIRONMENT_MARKER.search(item.path) for item in items)
+    environments = {found.string[: found.start()] for found in markers if found}
     own = [
         item
-        for parts, item in split
-        if isinstance(item, File) or (parts[-1] and unwanted.isdisjoint(parts[:-1]))
-        if not names.is_clutter(parts[-1])
+        for item in items
+        if isinstance(item, File) or item.path.rpartition("/")[2]
+        if not names.has_clutter(item.path) and not _is_installed(item.path, environments)
     ]
     return sorted(own, key=lambda item: (item.path.count("/"), item.path))
+
+
+def _is_installed(path: str, environments: set[str]) -> bool:
+    folders = islice(_INSTALLED_FOLDER.finditer(path), limits.FOLDER_DEPTH) if environments else ()
+    return any(path[: folder.start()] in environments for folder in folders)
 
 
 def _walk(item: Item, allowance: Allowance) -> Iterator[Item | File]:
@@ -119,8 +119,8 @@ def _walk_folder(folder: str, prefix: str, allowance: Allowance) -> Iterator[Ite
     except OSError:
         yield File(prefix, flaw=Flaw.UNOPENED)
         return
-    if prefix and any(child.name in names.ENVIRONMENT_MARKERS for child in children):
-        return
+    if any(names.ENVIRONMENT_MARKER.match(child.name) for child in children):
+        children = [child for child in children if child.name.lower() not in names.INSTALLED]
     for child in children:
         path = prefix + names.from_disk(child.name)
         if child.is_dir(follow_symlinks=False):
@@ -136,7 +136,7 @@ def _children(folder: str, allowance: Allowance) -> list[os.DirEntry[str]]:
             allowance.entries -= 1
             if allowance.entries < 0:
                 raise Refused(Flaw.TOO_MANY_FILES)
-            if not names.is_clutter(child.name):
+            if not names.has_clutter(child.name):
                 children.append(child)
     return sorted(children, key=lambda child: child.name)
 
