@@ -1,0 +1,170 @@
+"""Mistakes that any function can have, named from the error and from the names that it reads."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from autograder.checks.wording import root_cause
+from autograder.language import N_, _
+from autograder.sandbox.child.serve import MEMORY_BYTES
+from autograder.sandbox.wire import Definition, Raised
+
+HINTS = {
+    "argument-order": (
+        N_("The arguments are in another order."),
+        N_("Your mathematics is right, but the checks pass ({parameters}), in that order."),
+    ),
+    "array-as-scalar": (
+        N_("An array is used where a single number is needed."),
+        N_(
+            "Current NumPy refuses this even when the array holds just one element. Look at the "
+            "shapes on the marked line; .item() takes the number out of a one-element array."
+        ),
+    ),
+    "changes-arguments": (
+        N_("It changes its arguments."),
+        N_(
+            "An assignment such as a -= b or a[j] = b writes into the caller's own array. "
+            "Work on a copy, or build a new array."
+        ),
+    ),
+    "endless-recursion": (
+        N_("The calls nest without end."),
+        N_("A function keeps calling itself. Check that it reaches a case where it stops."),
+    ),
+    "exits": (
+        N_("It exits instead of returning."),
+        N_("exit() ends the whole program. Hand the result back with return."),
+    ),
+    "keeps-state": (
+        N_("The same call gives different results."),
+        N_(
+            "The result depends on earlier calls or on chance. Look for a list as a default "
+            "argument, a variable that outlives the call, or random numbers."
+        ),
+    ),
+    "missing-library": (
+        N_("It needs a module that is not there."),
+        N_(
+            "Use the libraries in requirements.txt, and hand in any file of your own that you "
+            "import."
+        ),
+    ),
+    "other-shapes": (
+        N_("It is written for other shapes."),
+        N_(
+            "Your mathematics is right for {shapes}, but the checks pass plain NumPy arrays, and "
+            "a vector is flat, with shape (m,)."
+        ),
+    ),
+    "out-of-memory": (
+        N_("It ran out of memory."),
+        N_("It asked for more than {megabytes} MB. Look for a list or array that keeps growing."),
+    ),
+    "prints-instead-of-returning": (
+        N_("The result is printed, but not returned."),
+        N_("print only shows a value. The caller gets it only through return."),
+    ),
+    "python2-syntax": (
+        N_("This is Python 2."),
+        N_("In Python 3, print needs brackets, as in print(x), and xrange is called range."),
+    ),
+    "reads-global": (
+        N_("It reads a variable from outside the function."),
+        N_(
+            "{name} is not set inside the function, so it comes from the top level of your file, "
+            "whatever data is passed in. Work it out from the arguments."
+        ),
+    ),
+    "returns-nothing": (
+        N_("Nothing is returned."),
+        N_("The function ends without a result. Check that every path reaches a return."),
+    ),
+    "stub-left": (
+        N_("The placeholder is still there."),
+        N_("Your code reaches raise NotImplementedError. Delete that line."),
+    ),
+    "syntax-error": (
+        N_("Python cannot read this code."),
+        N_("Look at the marked line and the one above it: brackets, colons and indentation."),
+    ),
+    "wrong-name": (
+        N_("It is defined under another name."),
+        N_("Your function {other} gives the right results. Rename it to {name}."),
+    ),
+    "wrong-parameters": (
+        N_("It takes other parameters."),
+        N_("The checks call it with ({parameters}). Keep the def line as the handout has it."),
+    ),
+}
+
+_PYTHON_2 = re.compile(
+    r"Missing parentheses in call to|multiple exception types must be|"
+    r"name '(xrange|raw_input|unicode|long)' is not defined"
+)
+_ARRAY_AS_SCALAR = re.compile(
+    r"arrays can be converted to Python scalars|^setting an array element with a sequence\.$|"
+    r"unsupported format string passed to numpy"
+)
+_BY_TYPE = {
+    "SyntaxError": "syntax-error",
+    "IndentationError": "syntax-error",
+    "TabError": "syntax-error",
+    "NotImplementedError": "stub-left",
+    "ModuleNotFoundError": "missing-library",
+    "MemoryError": "out-of-memory",
+    "RecursionError": "endless-recursion",
+    "SystemExit": "exits",
+}
+
+
+@dataclass(frozen=True)
+class Named:
+    mistake: str
+    title: str
+    hint: str
+
+
+def named(mistake: str, **details: object) -> Named:
+    title, hint = HINTS[mistake]
+    return Named(mistake, _(title), _(hint).format(megabytes=MEMORY_BYTES >> 20, **details))
+
+
+def from_exception(raised: Raised, parameters: str, never_global: Collection[str]) -> Named | None:
+    """Those that the exception proves, whatever else the code does."""
+    # `x` for the parameter `X` is a slip of the pen, which the NameError says well enough.
+    own = raised.name.casefold() in parameters.casefold().split(", ")
+    if raised.name.casefold() in never_global and raised.traceback and (raised.cause or not own):
+        return named("reads-global", name=raised.name)
+    cause = root_cause(raised)
+    if _PYTHON_2.search(cause.text):
+        return named("python2-syntax")
+    if cause.type in _BY_TYPE:
+        return named(_BY_TYPE[cause.type])
+    if cause.type == "TypeError" and not cause.traceback and "argument" in cause.text:
+        return named("wrong-parameters", parameters=parameters)
+    return None
+
+
+def from_conversion(raised: Raised) -> Named | None:
+    return named("array-as-scalar") if _ARRAY_AS_SCALAR.search(raised.text) else None
+
+
+def from_globals(
+    definition: Definition, never_global: Collection[str], raised: Raised | None
+) -> Named | None:
+    """A constant is harmless. Data is not."""
+    # An error of another kind is the first thing to fix, and this hint would not explain it.
+    if raised and not raised.name and raised.type not in ("ValueError", "IndexError"):
+        return None
+    for name, sources in definition.variables.items():
+        if any(source.casefold() in never_global for source in (name, *sources)):
+            return named("reads-global", name=name)
+    return None
+
+
+def from_unused_parameter(definition: Definition) -> Named | None:
+    """One variable is read where one parameter is not."""
+    if len(definition.unused_parameters) == len(definition.variables) == 1:
+        return named("reads-global", name=next(iter(definition.variables)))
+    return None

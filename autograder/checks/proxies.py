@@ -1,0 +1,118 @@
+"""The `student` and `reference` that a check calls."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.compare import Miss, kind_of, numbers
+from autograder.course.manifest import Kind, Manifest
+from autograder.language import _
+from autograder.sandbox import wire
+from autograder.sandbox.wire import Call, Outcome
+
+# From a function's name and an encoded call to the encoded outcome.
+Ask = Callable[[str, bytes], bytes]
+
+
+class Solution:
+    """Each graded function is an attribute."""
+
+    def __init__(self, manifest: Manifest, ask: Ask, uses: Mapping[str, frozenset[str]]) -> None:
+        self.last_call = b""
+        self._ask = ask
+        for name, function in manifest.functions.items():
+            setattr(self, name, Function(self, name, function.returns, uses.get(name, frozenset())))
+
+    def outcome(self, name: str, args: tuple[Any, ...]) -> Outcome:
+        self.last_call = wire.encode(Call(name, list(args)))
+        outcome = wire.decode(self._ask(name, self.last_call), Outcome)
+        if outcome.raised:
+            raise Miss(f"{outcome.raised.type}: {outcome.raised.text}", raised=outcome.raised)
+        return outcome
+
+
+@dataclass(frozen=True)
+class Function:
+    solution: Solution
+    name: str
+    returns: dict[str, Kind]
+    # The other graded functions that it calls.
+    uses: frozenset[str]
+
+    def __call__(self, *args: Any) -> Any:
+        """Its one result in the declared form, or a `Returned` if it has several."""
+        outcome = self.solution.outcome(self.name, args)
+        if outcome.value is None and set(self.returns.values()) != {"data"}:
+            mistake = "prints-instead-of-returning" if outcome.printed else "returns-nothing"
+            raise Miss(_("It returned None."), mistake=mistake)
+        returned = Returned(self.returns, outcome.value)
+        return returned if len(self.returns) > 1 else returned[0]
+
+    def raw(self, *args: Any) -> Any:
+        """Whatever it returns, unjudged."""
+        return self.solution.outcome(self.name, args).value
+
+
+def split(returns: dict[str, Kind], value: Any) -> list[Any]:
+    """The separate results in `value`. There may be too few or too many."""
+    if len(returns) == 1 or not isinstance(value, list):
+        return [value]
+    one_vector = next(iter(returns.values())) in ("vector", "curve", "matrix") and all(
+        isinstance(item, float | int) for item in value
+    )
+    return [value] if one_vector else value
+
+
+class Returned:
+    """Several results, by name or unpacked. Each is judged only when it is used."""
+
+    def __init__(self, returns: dict[str, Kind], value: Any) -> None:
+        self._returns = returns
+        self._names = list(returns)
+        self._values = split(returns, value)
+
+    def raw(self, name: str) -> Any:
+        index, wanted, found = self._names.index(name), len(self._names), len(self._values)
+        if index >= found or (found > wanted and index == wanted - 1):
+            problem = _("It should return {wanted} results ({names}), but returned {found}.")
+            names = ", ".join(self._names)
+            raise Miss(problem.format(wanted=wanted, names=names, found=found), self._values)
+        return self._values[index]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._returns:
+            raise AttributeError(f"the results are {', '.join(self._names)}, and not {name}")
+        return _in_form(self.raw(name), name, self._returns[name])
+
+    def __getitem__(self, index: int) -> Any:
+        return self.__getattr__(self._names[index])
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getattr__, self._names)
+
+
+def _in_form(value: Any, name: str, kind: Kind) -> Any:
+    if kind == "data" or (kind == "number" and type(value) is float):
+        return value
+    array = numbers(value)
+    if array is not None:
+        if kind == "number" and array.ndim == 0:
+            return float(array)
+        if kind in ("vector", "curve") and (array.ndim <= 1 or not array.size):
+            return array.reshape(-1)
+        if kind == "matrix" and array.ndim <= 2:
+            as_sent = isinstance(value, np.ndarray) and value.ndim == 2
+            return value.astype(float) if as_sent else np.atleast_2d(array.T).T
+    forms = {"number": _("a single number"), "matrix": _("a matrix")}
+    problem = _("{what} should be {shape}, but is {kind}.")
+    shape = forms.get(kind, _("a vector"))
+    raise Miss(problem.format(what=name, shape=shape, kind=kind_of(value)), value)
+
+
+def expect_unchanged(function: Function, *args: Any) -> None:
+    """Fails the check if the call alters an argument."""
+    if changed := function.solution.outcome(function.name, args).changed:
+        problem = _("After the call, argument {position} no longer holds what was passed in.")
+        raise Miss(problem.format(position=changed[0] + 1), mistake="changes-arguments")

@@ -1,0 +1,1 @@
+"""A course on disk: its assignments, their manifests, lessons and sample solutions."""

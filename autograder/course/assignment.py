@@ -1,0 +1,152 @@
+"""One assignment's files, read and checked."""
+
+import ast
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from autograder.course.manifest import Manifest, Question, QuizNote
+from autograder.errors import AuthorError
+
+T = TypeVar("T")
+
+_NEXT_FORM = re.compile(r"^# %%.*$", re.M)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A known mistake or a right solution. Each of its forms builds on the code above it."""
+
+    path: Path
+    title: str
+    hint: str
+    forms: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.path.name.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    root: Path
+    # Private: the course's seed, and what was recorded with it.
+    state: Path
+
+    @property
+    def public(self) -> Path:
+        return self.root / "assignments" / self.name
+
+    @property
+    def staff(self) -> Path:
+        return self.root / "solutions" / self.name
+
+    @property
+    def reference(self) -> Path:
+        return self.staff / f"{self.name}.py"
+
+    @property
+    def stub(self) -> Path:
+        return self.public / f"{self.name}.py"
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        path = self.public / "assignment.toml"
+        manifest = _toml(path, Manifest)
+        for part, joint in manifest.parts.items():
+            if unknown := set(joint.joins) - manifest.functions.keys():
+                raise AuthorError(path, f"part {part} joins {min(unknown)}, which is no function")
+        for name, function in manifest.functions.items():
+            if not function.returns:
+                raise AuthorError(path, f"say what {name} returns")
+        return manifest
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        path = self.public / "quiz.toml"
+        return _toml(path, dict[str, Question]) if path.exists() else {}
+
+    @cached_property
+    def quiz_notes(self) -> dict[str, QuizNote]:
+        path = self.staff / "quiz_notes.toml"
+        return _toml(path, dict[str, QuizNote]) if path.exists() else {}
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        return {name: _read(self.root / "data" / name) for name in self.manifest.data}
+
+    @cached_property
+    def reference_text(self) -> str:
+        text = _text(self.reference)
+        _parse(self.reference, text)
+        return text
+
+    @cached_property
+    def mistakes(self) -> list[Sample]:
+        return [_sample(path) for path in sorted(self.staff.glob("mistakes/*.py"))]
+
+    @cached_property
+    def right(self) -> list[Sample]:
+        return [_sample(path) for path in sorted(self.staff.glob("right/*.py"))]
+
+    @cached_property
+    def conventions(self) -> list[Sample]:
+        """Right solutions that return other values than the reference does."""
+        return [_sample(path) for path in self.staff.glob("conventions.py")]
+
+    def check_files(self, folder: Path) -> list[Path]:
+        """The checks in `folder`, and the modules that they may import."""
+        others = (f"{self.name}.py", "conventions.py", "conftest.py")
+        return sorted(path for path in folder.glob("*.py") if path.name not in others)
+
+    def files(self) -> list[Path]:
+        """All that a grade depends on."""
+        own = [
+            path
+            for folder in (self.public, self.staff)
+            for pattern in ("*.py", "*.toml", "mistakes/*.py", "locale/*.po")
+            for path in folder.glob(pattern)
+        ]
+        return own + [self.root / "data" / name for name in self.data]
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise AuthorError(path, "this file is missing") from None
+
+
+def _text(path: Path) -> str:
+    return _read(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _toml(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.toml.decode(_text(path), type=kind)
+    except msgspec.DecodeError as error:
+        raise AuthorError(path, str(error)) from None
+
+
+def _parse(path: Path, text: str) -> ast.Module:
+    try:
+        return ast.parse(text)
+    except SyntaxError as error:
+        raise AuthorError(path, f"line {error.lineno}: {error.msg}") from None
+
+
+def _sample(path: Path) -> Sample:
+    text = _text(path)
+    tree = _parse(path, text)
+    docstring = ast.get_docstring(tree) or ""
+    if docstring:
+        text = "\n".join(text.split("\n")[tree.body[0].end_lineno :])
+    title, _, hint = docstring.partition("\n")
+    sections = _NEXT_FORM.split(text)
+    forms = ["".join(sections[: n + 1]).strip() + "\n" for n in range(len(sections))]
+    return Sample(path, title, " ".join(hint.split()), tuple(forms))

@@ -1,0 +1,83 @@
+"""Finds a course, copies the bundled one, and keeps its secret seed."""
+
+import difflib
+import secrets
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+import autograder
+from autograder.course.assignment import Assignment
+from autograder.errors import UserError
+from autograder.storage import private_folder, write_private
+
+_PACKAGE = Path(autograder.__path__[0]).resolve()
+# In a wheel it lies inside the package; in a checkout, beside it.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+_FOLDERS = ("assignments", "solutions", "data")
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @property
+    def state(self) -> Path:
+        if self.root == BUNDLED:
+            return platformdirs.user_state_path("autograder")
+        return self.root / ".autograder"
+
+    def names(self) -> list[str]:
+        return sorted(path.parent.name for path in self.root.glob("assignments/*/assignment.toml"))
+
+    def assignment(self, name: str) -> Assignment:
+        names = self.names()
+        if name not in names:
+            close = difflib.get_close_matches(name, names, n=1)
+            raise UserError(
+                f"The course in {self.root} has no assignment {name!r}. "
+                + (f"Did you mean {close[0]}? " if close else "")
+                + f"It has: {', '.join(names) or 'none'}."
+            )
+        return Assignment(name, self.root, self.state)
+
+
+def is_course(folder: Path) -> bool:
+    return (folder / "assignments").is_dir() and (folder / "solutions").is_dir()
+
+
+def find(folder: Path | None = None) -> Course:
+    if folder is None:
+        return Course(Path.cwd().resolve() if is_course(Path.cwd()) else BUNDLED)
+    if not is_course(folder):
+        raise UserError(
+            f"{folder} is not a course: it needs the folders assignments and solutions. "
+            "`autograder init DIR` makes one."
+        )
+    return Course(folder.resolve())
+
+
+def init(folder: Path) -> Course:
+    if folder.exists() and (not folder.is_dir() or {p.name for p in folder.iterdir()} - {".git"}):
+        raise UserError(f"{folder} is not empty. Name a new or empty folder.")
+    for name in _FOLDERS:
+        shutil.copytree(
+            BUNDLED / name,
+            folder / name,
+            ignore=shutil.ignore_patterns("__pycache__", ".*"),
+            copy_function=shutil.copyfile,
+        )
+    (folder / "solutions").chmod(0o700)
+    course = Course(folder.resolve())
+    secret_seed(course.state)
+    return course
+
+
+def secret_seed(state: Path) -> str:
+    path = private_folder(state) / "seed"
+    if not path.exists():
+        write_private(state / ".gitignore", b"*\n")
+        write_private(path, secrets.token_hex(16).encode() + b"\n")
+    return path.read_text().strip()

@@ -1,0 +1,1 @@
+"""What runs inside the child: it parses, loads and calls student code, and judges nothing."""

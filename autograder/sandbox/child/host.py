@@ -1,0 +1,115 @@
+"""Answers the grader's requests. It also runs, in the grader's own process, staff code."""
+
+import sys
+import traceback
+import warnings
+from types import FrameType
+from typing import Any
+
+import numpy as np
+from msgspec import Raw
+
+from autograder.sandbox import wire
+from autograder.sandbox.child.loader import Loader, syntax_error
+from autograder.sandbox.child.parsing import Broken
+from autograder.sandbox.child.plain import plain
+from autograder.sandbox.child.program import Program
+from autograder.sandbox.wire import Batch, Call, Open, Outcome, Raised, Replies, Survey
+
+# Libraries too slow to import for each student, by the word that gives them away.
+SLOW_LIBRARIES = {
+    "pandas": "pandas",
+    "scipy": "scipy.linalg",
+    "matplotlib": "matplotlib.pyplot",
+    "pylab": "matplotlib.pyplot",
+    "tqdm": "tqdm",
+}
+_MAX_LISTED = 50
+
+
+class Host:
+    def __init__(self, in_child: bool = False) -> None:
+        self._in_child = in_child
+        self._program = Program(Open((), {}, ""))
+        self._loaded: dict[str, tuple[Loader, Any]] = {}
+        self._loader = Loader(self._program)
+        self._outcomes: list[Raw] = []
+
+    def answer(self, request: bytes) -> bytes:
+        message: Open | Batch = wire.decode(request, Open | Batch)  # type: ignore[arg-type]
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            if isinstance(message, Open):
+                return wire.encode(self._open(message))
+            if message.fresh:
+                self._loaded.clear()
+            self._outcomes = []
+            for call in message.calls:
+                self._outcomes.append(Raw(self._call(wire.decode(call, Call))))
+            return wire.encode(Replies(self._outcomes))
+
+    def last_words(self, frame: FrameType | None) -> bytes:
+        """What was finished, and where the student's code is now."""
+        stack = list(traceback.walk_stack(frame))[::-1] if frame else []
+        return wire.encode(Replies(self._outcomes, self._loader.places(stack)))
+
+    def _open(self, request: Open) -> Survey:
+        self._program = program = Program(request)
+        self._loaded.clear()
+        mentions = set().union(*(program.mentions(*choice) for choice in program.chosen.values()))
+        broken = [
+            error
+            for module in program.modules
+            for statement in module.statements
+            if isinstance(statement.node, Broken) and (error := syntax_error(statement))
+        ]
+        others = list(program.others.items())[:_MAX_LISTED]
+        return Survey(
+            {name: program.describe(name) for name in program.chosen},
+            {name: len(function.args.args) for name, (_, function) in others},
+            tuple(sorted(mentions & SLOW_LIBRARIES.keys())),
+            tuple(broken[:_MAX_LISTED]),
+        )
+
+    def _target(self, name: str) -> Any:
+        if name not in self._loaded:
+            self._loader = Loader(self._program)
+            choice = self._program.chosen.get(name) or (self._program.others[name][0], name)
+            self._loaded[name] = self._loader, self._loader.load(*choice)
+        self._loader, target = self._loaded[name]
+        return target
+
+    def _call(self, call: Call) -> bytes:
+        try:
+            target = self._target(call.name)
+            if call.args is None:
+                return wire.encode(Outcome(plain(target), raised=self._half_built(call.name)))
+            args = _dressed(call.args, call.dress) if call.dress else call.args
+            before = [_snapshot(arg) for arg in args]
+            self._loader.printed = False
+            value = plain(target(*args))
+            changed = tuple(i for i, arg in enumerate(args) if _snapshot(arg) != before[i])
+            return wire.encode(Outcome(value, changed, value is None and self._loader.printed))
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and not self._in_child:
+                raise
+            return wire.encode(Outcome(raised=self._loader.describe(error)))
+        finally:
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close("all")
+
+    def _half_built(self, name: str) -> Raised | None:
+        return self._loader.failure_in(*self._program.chosen[name])
+
+
+def _snapshot(arg: Any) -> object:
+    return (arg.shape, arg.tobytes()) if isinstance(arg, np.ndarray) else repr(arg)
+
+
+def _dressed(args: list[Any], dress: wire.Dress) -> list[Any]:
+    vectors = [i for i, arg in enumerate(args) if getattr(arg, "ndim", 0) == 1]
+    args = [arg[:, None] if i in vectors else arg for i, arg in enumerate(args)]
+    if dress == "matrix_row" and vectors:
+        args[vectors[-1]] = args[vectors[-1]].T
+    if dress == "columns":
+        return args
+    return [np.asmatrix(arg) if isinstance(arg, np.ndarray) else arg for arg in args]

@@ -1,0 +1,174 @@
+"""Runs the slice that one graded name needs, in a namespace of its own."""
+
+import ast
+import builtins
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from types import FrameType, ModuleType
+from typing import Any
+
+from autograder.results.model import Place
+from autograder.sandbox.child.module import Module, Statement
+from autograder.sandbox.child.program import Program
+from autograder.sandbox.wire import Raised
+
+_MAX_FRAMES = 6
+
+
+class Loader:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.printed = False
+        self._builtins = vars(builtins) | {
+            "__import__": self._import,
+            "print": self._print,
+            "display": self._print,
+            "input": lambda prompt="": "",
+        }
+        self._namespaces: dict[Module, ModuleType] = {}
+        self._ran: set[Statement] = set()
+        self._files: dict[str, Statement] = {}
+        # Why a name is not bound, should something ask for it.
+        self._failures: dict[str, Raised] = {}
+
+    def load(self, module: Module, name: str) -> Any:
+        namespace = vars(self._namespace(module))
+        statements = module.slice(name)
+        for statement in statements:
+            if statement in self._ran:
+                continue
+            self._ran.add(statement)
+            origin = getattr(statement.node, "module", None) or ""
+            if "*" in statement.effects.binds and (sibling := self._sibling(origin)):
+                wanted = {name}.union(*(other.mentions for other in statements))
+                self._import_star(sibling, wanted, namespace)
+                self._ran.discard(statement)  # Another name may want others.
+            else:
+                self._run(statement, namespace)
+        if name not in namespace:
+            raise NameError(f"name {name!r} is not defined", name=name)
+        return namespace[name]
+
+    def failure_in(self, module: Module, name: str) -> Raised | None:
+        """Why a statement that binds or changes `name` failed, if one did."""
+        return self._failures.get(name) if name in module.binders else None
+
+    def _namespace(self, module: Module) -> ModuleType:
+        if module not in self._namespaces:
+            self._namespaces[module] = made = ModuleType("__main__")
+            vars(made).update(
+                __builtins__=self._builtins,
+                __file__=module.path.rpartition("/")[2],
+                __getattr__=partial(self._attribute, module),
+            )
+        return self._namespaces[module]
+
+    def _attribute(self, module: Module, name: str) -> Any:
+        try:
+            return self.load(module, name)
+        except NameError:
+            raise AttributeError(f"module {module.stem!r} has no attribute {name!r}") from None
+
+    def _run(self, statement: Statement, namespace: dict[str, Any]) -> None:
+        self._files[statement.filename] = statement
+        bound = statement.effects.binds
+        functions = {
+            name: function
+            for name in bound
+            if callable(function := namespace.get(name, self._builtins.get(name)))
+        }
+        failure = syntax_error(statement)
+        if not isinstance(statement.code, SyntaxError):
+            try:
+                exec(statement.code, namespace)
+            except BaseException as error:
+                failure = self.describe(error)
+        if failure:
+            self._failures.update(dict.fromkeys(bound | statement.effects.changes, failure))
+        # After `cost = cost(X, y)`, the functions written above it still mean the function.
+        if not isinstance(statement.node, ast.Import | ast.ImportFrom):
+            for name, function in functions.items():
+                if not callable(namespace.get(name, function)):
+                    namespace[name] = function
+
+    def _import_star(self, sibling: Module, wanted: set[str], namespace: dict[str, Any]) -> None:
+        """Takes only the names in use, so that the sibling's top level stays unrun."""
+        for name in sorted(wanted - namespace.keys()):
+            with suppress(NameError):
+                namespace[name] = self.load(sibling, name)
+
+    def _sibling(self, dotted: str) -> Module | None:
+        root = dotted.partition(".")[0]
+        if root in sys.stdlib_module_names or root in ("numpy", "pandas", "scipy", "matplotlib"):
+            return None
+        return self.program.by_stem.get(dotted.rpartition(".")[2])
+
+    def _import(
+        self,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        sibling = self._sibling(name)
+        if sibling and (fromlist or "." not in name):
+            return self._namespace(sibling)
+        folder = f"/{name.rpartition('.')[2]}/"
+        in_folder = name not in sys.modules and any(
+            folder in "/" + module.path for module in self.program.modules
+        )
+        if sibling or level or in_folder:
+            return self._package()
+        return builtins.__import__(name, None, None, fromlist or (), 0)
+
+    def _package(self) -> ModuleType:
+        """Stands for any folder of the submission."""
+        package = ModuleType("submission")
+        for module in self.program.modules:
+            vars(package).update(dict.fromkeys(module.path.split("/")[:-1], package))
+        for stem, module in self.program.by_stem.items():
+            setattr(package, stem, self._namespace(module))
+        return package
+
+    def _print(self, *values: object, file: Any = None, **options: Any) -> None:
+        # Nobody reads it, and formatting arrays is slower than the arithmetic.
+        if file is None or file is sys.stdout or file is sys.stderr:
+            self.printed = True
+        else:
+            print(*values, file=file, **options)
+
+    def places(self, frames: Iterable[tuple[FrameType, int]]) -> tuple[Place, ...]:
+        """The student's own frames, outermost first, with recursion folded."""
+        own = dict.fromkeys(
+            (frame.f_code.co_filename, line, frame.f_code.co_name)
+            for frame, line in frames
+            if frame.f_code.co_filename in self._files
+        )
+        return tuple(
+            self._files[file].place(line, "" if function == "<module>" else function)
+            for file, line, function in list(own)[-_MAX_FRAMES:]
+        )
+
+    def describe(self, error: BaseException) -> Raised:
+        frames, step = [], error.__traceback__
+        while step:
+            frames.append((step.tb_frame, step.tb_lineno))
+            step = step.tb_next
+        try:
+            text = str(error)[:300].encode(errors="replace").decode()
+        except BaseException:
+            text = ""
+        unbound = (type(error) is NameError and error.name) or ""
+        kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+        return Raised(kind, text, self.places(frames), unbound, self._failures.get(unbound))
+
+
+def syntax_error(statement: Statement) -> Raised | None:
+    error = statement.code
+    if not isinstance(error, SyntaxError):
+        return None
+    function = getattr(statement.node, "name", "")
+    return Raised(type(error).__name__, error.msg, (statement.place(error.lineno, function),))

@@ -1,0 +1,125 @@
+"""Which names a statement binds, changes and reads, found without running it."""
+
+import ast
+import dis
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import CodeType
+
+# All that a course's stub does before the student has added anything.
+_PREPARING_CALLS = {"zeros", "zeros_like", "copy", "len", "range", "append", "size", "shape"}
+_PREPARING_CALLS |= {"NotImplementedError"}
+_WORK = (ast.BinOp, ast.AugAssign, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.comprehension, ast.If)
+
+
+@dataclass
+class Effects:
+    binds: set[str] = field(default_factory=set)
+    changes: set[str] = field(default_factory=set)
+    # Functions called for their effect alone, each with the variables handed to it.
+    calls: list[tuple[str, set[str]]] = field(default_factory=list)
+    declared_global: set[str] = field(default_factory=set)
+
+
+def effects(nodes: list[ast.stmt], found: Effects | None = None) -> Effects:
+    """Function bodies are not entered. A star import binds "*"."""
+    found = found or Effects()
+    for node in nodes:
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                found.binds.add(node.name)
+                continue
+            case ast.Import() | ast.ImportFrom():
+                found.binds.update(a.asname or a.name.partition(".")[0] for a in node.names)
+            case ast.Assign() | ast.Delete():
+                for target in node.targets:
+                    _store(target, found)
+            case ast.AugAssign() | ast.AnnAssign() | ast.For():
+                _store(node.target, found)
+            case ast.With():
+                for item in node.items:
+                    _store(item.optional_vars, found)
+            case ast.Global():
+                found.declared_global.update(node.names)
+            case ast.Expr(value=ast.Call(func=ast.Name(id=function), args=args)):
+                found.calls.append((function, {a.id for a in args if isinstance(a, ast.Name)}))
+            case ast.Expr(value=ast.Call(func=method)):
+                _store(method, found)
+        if hasattr(node, "body") or isinstance(node, ast.Match):
+            for block in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
+                for part in ("body", "orelse", "finalbody"):
+                    effects(getattr(block, part, []), found)
+    return found
+
+
+def _store(target: ast.expr | None, found: Effects) -> None:
+    match target:
+        case ast.Name():
+            found.binds.add(target.id)
+        case ast.Tuple() | ast.List():
+            for element in target.elts:
+                _store(element, found)
+        case ast.Starred():
+            _store(target.value, found)
+        case ast.Attribute() | ast.Subscript():
+            while isinstance(target, ast.Attribute | ast.Subscript):
+                target = target.value
+            if isinstance(target, ast.Name):
+                found.changes.add(target.id)
+
+
+def code_objects(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from code_objects(constant)
+
+
+def loaded_globals(code: CodeType) -> set[str]:
+    """Exact, unlike `co_names`, which holds attributes too; and far slower."""
+    return {
+        instruction.argval
+        for inner in code_objects(code)
+        for instruction in dis.get_instructions(inner)
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME")
+    }
+
+
+def is_stub(function: ast.FunctionDef, graded: frozenset[str]) -> bool:
+    """Whether it computes nothing: it prepares empty results at most, and returns those."""
+    for statement in reversed(function.body):
+        for node in ast.walk(statement):
+            if isinstance(node, _WORK):
+                return False
+            if isinstance(node, ast.Call):
+                called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+                if called not in _PREPARING_CALLS and called not in graded:
+                    return False
+            if isinstance(node, ast.Return) and not _returns_prepared(node, function):
+                return False
+    return True
+
+
+def _returns_prepared(node: ast.Return, function: ast.FunctionDef) -> bool:
+    values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
+    # `result = other_function(...)` hands the work on, which is an attempt.
+    handed_on = any(
+        isinstance(statement, ast.Assign)
+        and isinstance(statement.value, ast.Call)
+        and isinstance(statement.value.func, ast.Name)
+        and statement.value.func.id not in _PREPARING_CALLS
+        for statement in function.body
+    )
+    return not handed_on and all(
+        value is None
+        or isinstance(value, ast.Name)
+        or (isinstance(value, ast.Constant) and value.value in (None, ...))
+        for value in values
+    )
+
+
+def is_blank(value: ast.expr) -> bool:
+    """Whether it is a table with no answer in it yet."""
+    return isinstance(value, ast.Dict) and all(
+        isinstance(entry, ast.Constant) and entry.value in (None, "", ...) for entry in value.values
+    )

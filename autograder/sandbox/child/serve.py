@@ -1,0 +1,95 @@
+"""A child's life: read a request, answer it, until the grader hangs up."""
+
+import os
+import random
+import signal
+import sys
+from contextlib import suppress
+from types import FrameType
+from typing import NoReturn
+
+import numpy as np
+
+from autograder.sandbox import wire
+from autograder.sandbox.child.host import Host
+
+MEMORY_BYTES = 400 << 20
+FILE_BYTES = 16 << 20
+_OPEN_FILES = 32
+
+
+def prepare() -> None:
+    """What a child can inherit from the fork server."""
+    np.random.seed(0)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+    os.close(nothing)
+
+
+def limit_resources() -> None:
+    if sys.platform != "linux":
+        return
+    import resource
+
+    statm = os.open("/proc/self/statm", os.O_RDONLY)
+    size = int(os.read(statm, 64).split()[0]) * resource.getpagesize()
+    os.close(statm)
+    for kind, most in (
+        (resource.RLIMIT_AS, size + MEMORY_BYTES),
+        (resource.RLIMIT_FSIZE, FILE_BYTES),
+        (resource.RLIMIT_NOFILE, _OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        # It fails only where the machine's own limit is lower still.
+        with suppress(ValueError):
+            resource.setrlimit(kind, (most, most))
+
+
+def serve(reading: int, writing: int) -> NoReturn:
+    host = Host(in_child=True)
+    random.seed(0)
+
+    def send(payload: bytes) -> None:
+        rest = memoryview(wire.framed(payload))
+        while rest:
+            rest = rest[os.write(writing, rest) :]
+
+    def receive(size: int) -> bytes:
+        data = bytearray()
+        while len(data) < size:
+            data += os.read(reading, size - len(data)) or os._exit(0)
+        return bytes(data)
+
+    def interrupted(signum: int, frame: FrameType | None) -> NoReturn:
+        # It exits rather than raises, since a bare `except` would swallow an exception.
+        try:
+            send(host.last_words(frame))
+        finally:
+            os._exit(0)
+
+    try:
+        signal.signal(signal.SIGTERM, interrupted)
+        send(wire.encode(os.getpid()))
+        while True:
+            (size,) = wire.HEADER.unpack(receive(wire.HEADER.size))
+            send(host.answer(receive(size)))
+    finally:
+        os._exit(1)
+
+
+def spawned() -> NoReturn:
+    """The start of a child on a system that cannot fork. It speaks on its standard streams."""
+    import threading
+
+    import psutil
+
+    def exit_with_parent(parent: psutil.Process) -> None:
+        parent.wait()
+        os._exit(0)
+
+    reading, writing = os.dup(0), os.dup(1)
+    prepare()
+    threading.Thread(target=exit_with_parent, args=[psutil.Process(int(sys.argv[-1]))]).start()
+    limit_resources()
+    serve(reading, writing)

@@ -1,0 +1,156 @@
+"""Linux confinement: Landlock for files, seccomp for everything else, and no capabilities.
+
+The rules are built once in the fork server; a child only has to adopt them.
+"""
+
+import ctypes
+import errno
+import os
+import site
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import autograder
+
+_SYSTEM_FOLDERS = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
+    *("/usr/share/fonts", "/usr/share/zoneinfo", "/dev/urandom"),
+)
+_ALLOWED_CALLS = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync
+    fstat stat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents64 getcwd chdir unlink unlinkat rename renameat renameat2
+    brk mmap munmap mremap mprotect madvise mbind futex
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
+    clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
+    poll ppoll select pselect6 sched_yield sched_getaffinity
+    getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group
+""".split()  # noqa: SIM905
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
+_CAPABILITY_VERSION_3 = 0x20080522
+_UNUSED_ID = 61_347
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+class Confinement:
+    """With `by_user`, an unused user id stands in for Landlock, which needs root."""
+
+    def __init__(self, scratch: Path, data: Path, secrets: list[Path], by_user: bool) -> None:
+        instructions = _system_call_filter()
+        self._filter = _FilterProgram(len(instructions) // 8, instructions)
+        self._no_capabilities = (
+            (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0),
+            (ctypes.c_uint32 * 6)(),
+        )
+        self._files = None if by_user else _file_rules(scratch, data, secrets)
+        if by_user:
+            scratch.parent.chmod(0o711)
+            os.chown(scratch, _UNUSED_ID, _UNUSED_ID)
+
+    def restrict_files(self) -> None:
+        _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        if self._files is None:
+            os.setgroups([])
+            os.setgid(_UNUSED_ID)
+            os.setuid(_UNUSED_ID)
+        else:
+            ctypes.set_errno(0)  # The binding reads errno even after a success.
+            self._files.apply()
+        _checked(_libc.capset(*self._no_capabilities))
+
+    def restrict_calls(self) -> None:
+        _checked(
+            _libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(self._filter), 0, 0)
+        )
+
+
+def _checked(result: int) -> None:
+    if result:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def _system_call_filter() -> bytes:
+    import fcntl
+
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def allow(name: str, *conditions: object) -> None:
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            rules.add_rule(seccomp.ALLOW, name, *conditions)
+
+    for name in _ALLOWED_CALLS:
+        allow(name)
+    # Before its third version, Landlock lets O_TRUNC empty a file that is opened to be read.
+    for name, flags in (("open", 1), ("openat", 2)):
+        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    # Not F_SETOWN, which can aim a signal at another process.
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
+    rules.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl")
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
+def _file_rules(scratch: Path, data: Path, secrets: list[Path]) -> Any:
+    from landlock import FSAccess, Ruleset
+
+    ctypes.set_errno(0)
+    rules = Ruleset()
+    for path in (*_readable(secrets), data):
+        listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
+        rules.allow(path, rules=FSAccess.READ_FILE | listing)
+    writing = FSAccess.READ_FILE | FSAccess.WRITE_FILE | (FSAccess.TRUNCATE & FSAccess.all())
+    rules.allow(os.devnull, rules=writing)
+    # Files but no folders, so that a flat listing bounds and clears all that was written.
+    rules.allow(
+        scratch, rules=writing | FSAccess.READ_DIR | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE
+    )
+    return rules
+
+
+def _readable(secrets: list[Path]) -> Iterator[Path]:
+    """Python and its libraries, less every secret and every installed copy of this package."""
+    base = {"base": sys.base_prefix, "platbase": sys.base_exec_prefix}
+    packages = {
+        *(entry for entry in sys.path if entry.endswith("-packages")),
+        *site.getsitepackages([sys.prefix, sys.base_prefix, "/usr", "/usr/local"]),
+        str(Path(sys.modules["numpy"].__path__[0]).parent),
+    }
+    standard = sysconfig.get_path("stdlib", vars=base)
+    roots = {Path(root).resolve() for root in (*_SYSTEM_FOLDERS, standard, *packages)}
+    roots.add(Path(sys.base_prefix, "lib").resolve())
+    copies = [Path(folder, "autograder") for folder in packages]
+    hidden = {path.resolve() for path in (*secrets, *copies, *map(Path, autograder.__path__))}
+    hidden = {path for path in hidden if path.exists()}
+    for root in roots:
+        if root.exists():
+            yield from _around(root, hidden)
+
+
+def _around(path: Path, hidden: set[Path]) -> Iterator[Path]:
+    """A rule opens all that lies below it, so a folder that holds a secret is opened piecemeal."""
+    if path in hidden:
+        return
+    if not any(secret.is_relative_to(path) for secret in hidden):
+        yield path
+        return
+    for entry in path.iterdir():
+        # A link is judged where it leads, by that place's own rule.
+        if not entry.is_symlink():
+            yield from _around(entry, hidden)

@@ -1,0 +1,6 @@
+def gradient_descent(X, y, theta, num_iters, alpha):
+    history = []
+    for _ in range(num_iters):
+        theta = theta - alpha * X.T @ (X @ theta - y) / len(y)
+        history.append(compute_cost(X, y, theta))
+    return theta, history

@@ -1,0 +1,9 @@
+def gradient_descent(X, y, theta, alpha, num_iters):
+    history = []
+    for _ in range(iterations):
+        theta = theta - alpha * X.T @ (X @ theta - y) / len(y)
+        history.append(compute_cost(X, y, theta))
+    return theta, history
+
+
+iterations = 15

@@ -1,0 +1,2 @@
+def normal_eqn(X, y):
+    theta = np.linalg.pinv(X) @ y
