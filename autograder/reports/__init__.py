@@ -1,0 +1,1 @@
+"""Views of results. The handout imports this package, so it imports nothing itself."""
