@@ -1,12 +1,122 @@
 """report.html: what the class misunderstood, for the instructor."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from statistics import fmean, median
+from urllib.parse import quote
+
+import msgspec
+from markupsafe import Markup
 
 from autograder.checks.kit import Key, Kit
+from autograder.checks.wording import where
+from autograder.language import speaking
+from autograder.reports import listing, pages, tally
+from autograder.reports.quiz_review import in_words
 from autograder.results.model import Result
+
+MAX_GROUPS = 30
+MAX_SKIPPED = 1000
+_MAX_MESSAGE = 300
 
 
 def render(
     results: Sequence[Result], kit: Kit, keys: Mapping[str, Key], skipped: Sequence[str] = ()
 ) -> str:
-    return f"<!doctype html><meta charset=utf-8><h1>{len(results)} submissions</h1>"
+    """`skipped` says, a line each, which files were left out."""
+    parts = list(kit.points)
+    scores = [result.score for result in results if result.score is not None]
+    named, unnamed = tally.groups(results)
+    mistakes = [(group, *_in_english(group, kit)) for group in named]
+    labels = [title for _group, title, _hint in mistakes]
+    labels += [
+        f"Unrecognised {number} in {group.parts[0]}"
+        for number, group in enumerate(unnamed[:MAX_GROUPS], 1)
+    ]
+    unscored = [result for result in results if result.score is None]
+    with speaking({}):
+        return pages.render(
+            "classroom",
+            title=kit.manifest.title,
+            count=len(results),
+            graded=len(scores),
+            median=median(scores) if scores else None,
+            mean=fmean(scores) if scores else None,
+            max_score=sum(kit.points.values()),
+            late=sum(result.identity.late for result in results if result.identity),
+            has_names=any(result.identity and result.identity.name for result in results),
+            unscored=sorted(unscored, key=lambda result: result.status != "grader_error"),
+            skipped=skipped[:MAX_SKIPPED],
+            skipped_count=len(skipped),
+            bins=tally.distribution(results),
+            rates=tally.rates(results, parts),
+            mistakes=mistakes,
+            unnamed=unnamed[:MAX_GROUPS],
+            rare=unnamed[MAX_GROUPS:],
+            quiz=tally.difficulties(results, kit.questions),
+            keys=keys,
+            parts=parts,
+            labels=labels,
+            table=_table(results, parts, named, unnamed),
+            link=_link,
+            percent=_percent,
+            in_words=in_words,
+            frames=listing.frames,
+            where=where,
+        )
+
+
+def _link(student: str) -> str:
+    return f"feedback/{quote(student, safe='', errors='replace')}.html"
+
+
+def _percent(part: int, whole: int) -> str:
+    """Never 0% for some, nor 100% for nearly all."""
+    if not whole:
+        return "–"
+    rounded = round(100 * part / whole)
+    if rounded in (0, 100) and 0 < part < whole:
+        return ">99%" if rounded else "<1%"
+    return f"{rounded}%"
+
+
+def _in_english(group: tally.Group, kit: Kit) -> tuple[str, str]:
+    """Results hold the title and the hint in the students' language."""
+    example = group.example
+    if hint := kit.hints.get(example.mistake or ""):
+        return hint.title, hint.text
+    english = {translated: source for source, translated in kit.catalogue.items()}
+    title = example.mistake_title or example.mistake or ""
+    return english.get(title, title), english.get(example.hint, example.hint)
+
+
+def _table(
+    results: Sequence[Result],
+    parts: Sequence[str],
+    named: Sequence[tally.Group],
+    unnamed: Sequence[tally.Group],
+) -> Markup:
+    """The rows as JSON for classroom.js: a browser lays out 10,000 of them too slowly."""
+    memberships = defaultdict(list)
+    for index, group in enumerate([*named, *unnamed]):
+        # All the rare failures share the number after the last listed group.
+        for student in group.students:
+            memberships[student].append(min(index, len(named) + MAX_GROUPS))
+    rows = [
+        (
+            pages.visible(result.student),
+            _link(result.student),
+            pages.visible(who.name) if (who := result.identity) else "",
+            pages.visible(who.id) if who else "",
+            bool(who and who.late),
+            result.status,
+            pages.visible(pages.clipped(result.message, _MAX_MESSAGE)),
+            result.score,
+            [part.score if (part := result.parts.get(name)) else None for name in parts],
+            memberships.get(result.student, ()),
+            any(part.override for part in result.parts.values()),
+        )
+        for result in results
+    ]
+    # With no "<" in it, nothing can end the script element or open a comment.
+    return Markup(msgspec.json.encode(rows).decode().replace("<", "\\u003c"))

@@ -1,13 +1,37 @@
 """feedback/<student>.html: one self-contained page for one student."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
+from functools import lru_cache
 
+from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.checks.kit import Key, Kit
-from autograder.results.model import Result
+from autograder.checks.wording import where
+from autograder.course.manifest import QUIZ
+from autograder.language import N_, _, speaking
+from autograder.reports import listing, pages, plot, quiz_review
+from autograder.results.model import CheckResult, PartResult, Result
 from autograder.sources import Source
+
+# A sign and a word each, so that nothing rests on colour.
+_STATES = {
+    "passed": ("✓", N_("Passed")),
+    "failed": ("✗", N_("Not right yet")),
+    "error": ("✗", N_("Stopped with an error")),
+    "timeout": ("✗", N_("Ran out of time")),
+    "unattempted": ("○", N_("Not attempted")),
+    "blocked": ("○", N_("Needs another part")),
+    "overridden": ("●", N_("Score set by staff")),
+    "marked": ("●", N_("Marked by staff")),
+    "pending": ("○", N_("Not marked yet")),
+    "right": ("✓", N_("Right")),
+    "wrong": ("✗", N_("Not right")),
+    "answered": ("●", N_("Answered")),
+    "missing": ("○", N_("Not answered")),
+    "malformed": ("!", N_("Could not be read")),
+}
 
 
 class ManualItem(Struct, frozen=True):
@@ -40,5 +64,66 @@ def render(
     keys: Mapping[str, Key] | None = None,
     extra: Extra | None = None,
 ) -> str:
-    parts = "".join(f"<pre>{escape(part.message)}</pre>" for part in result.parts.values())
-    return f"<!doctype html><meta charset=utf-8><h1>{result.score}</h1>{parts}"
+    """Without `keys`, the page does not say which graded quiz answers are right."""
+    score, max_score = result.score, result.max_score
+    if extra:
+        score, max_score = extra.total, extra.max_total
+    with speaking(kit.catalogue):
+        voice = _voice(kit.catalogue)
+        quiz = quiz_review.review(kit.questions, result.answers, keys or {})
+        return pages.render(
+            "feedback",
+            result=result,
+            language=kit.language.replace("_", "-"),
+            title=_(kit.manifest.title),
+            score=score,
+            max_score=max_score,
+            extra=extra or Extra(total=None, max_total=0.0),
+            parts=_parts(result),
+            quiz_part=QUIZ,
+            quiz=Markup("".join(map(voice.question, quiz))),
+            revealed=bool(keys),
+            code=listing.build(sources, result.parts),
+            states=voice.states,
+            checks=voice.checks,
+            frames=listing.frames,
+            draw=plot.draw,
+            where=where,
+        )
+
+
+class _Voice:
+    """The pieces that recur from student to student, each rendered once in one language."""
+
+    def __init__(self, catalogue: Mapping[str, str]) -> None:
+        self.catalogue = catalogue
+        badge = Markup('<span class="state {}"><i aria-hidden="true">{}</i> {}</span>')
+        self.states = {s: badge.format(s, sign, _(word)) for s, (sign, word) in _STATES.items()}
+        self.question = lru_cache(1024)(self._question)
+        self.checks = lru_cache(1024)(self._checks)
+
+    def _question(self, item: quiz_review.Item) -> Markup:
+        return pages.fragment("feedback_question", item=item, state=self.states[item.status])
+
+    def _checks(self, checks: tuple[CheckResult, ...]) -> Markup:
+        return pages.fragment("feedback_checks", checks=checks)
+
+
+_last_voice: _Voice | None = None
+
+
+def _voice(catalogue: Mapping[str, str]) -> _Voice:
+    global _last_voice
+    voice = _last_voice
+    if voice is None or voice.catalogue is not catalogue:
+        voice = _last_voice = _Voice(catalogue)
+    return voice
+
+
+def _parts(result: Result) -> dict[str, PartResult]:
+    """Without the notes on practice items, whose explanations are shown beside their questions."""
+    if not (quiz := result.parts.get(QUIZ)) or not quiz.notes:
+        return result.parts
+    remarks = [a.remark for a in result.answers.values() if a.remark and a.status != "malformed"]
+    notes = tuple(note for note in quiz.notes if not any(remark in note for remark in remarks))
+    return result.parts | {QUIZ: replace(quiz, notes=notes)}
