@@ -14,6 +14,7 @@ class Kind:
     features: tuple[int, int]
     spreads: tuple[float, ...] = ()
     target: float = 1.0
+    repeats: int = 0
 
 
 SMALL = Kind((3, 5), (1, 2))
@@ -27,12 +28,14 @@ MANY_FEATURES = Kind((14, 40), (11, 12), (1.0,))
 MORE_FEATURES_THAN_ROWS = Kind((2, 3), (4, 6))
 MANY_ROWS = Kind((101, 250), (1, 3), (1.0, 2.0), 10.0)
 OVER_A_THOUSAND_ROWS = Kind((1025, 1100), (1, 1), (1.0,))
+REPEATED_ROWS = Kind((4, 5), (1, 2), repeats=2)
 TENTHS = Kind((5, 9), (1, 2), (0.1, 0.3), 0.1)
 TINY_TARGETS = Kind((4, 8), (1, 2), (1.0,), 1e-4)
 HOUSES = Kind((20, 50), (2, 2), (800.0, 1.0), 100_000.0)
 PRICES = Kind((5, 12), (2, 3), (100_000.0, 0.1, 50.0), 100_000.0)
 
-SHAPES = (TWO_ROWS, SQUARE, THREE_COLUMNS, ONE_FEATURE, SEVERAL_FEATURES, MANY_FEATURES, MANY_ROWS)
+SHAPES = (TWO_ROWS, SQUARE, THREE_COLUMNS, ONE_FEATURE, SEVERAL_FEATURES, REPEATED_ROWS)
+SHAPES += (MANY_FEATURES, MANY_ROWS)
 SCALES = (TENTHS, TINY_TARGETS, HOUSES)
 
 generators = st.integers(0, 2**63).map(np.random.default_rng)
@@ -48,15 +51,19 @@ def uncorrelated(rng, rows, count):
     return basis[:, 1:] * np.sqrt(rows)
 
 
-def make_problem(rng, kind):
-    count = int(rng.integers(kind.features[0], kind.features[1] + 1))
-    rows = int(rng.integers(kind.rows[0], kind.rows[1] + 1)) if kind.rows else count + 1
+@st.composite
+def problem(draw, kind):
+    """(X, y, theta). Hypothesis chooses the shape, and so can shrink it."""
+    count = draw(st.integers(*kind.features))
+    rows = draw(st.integers(*kind.rows)) if kind.rows else count + 1
+    rng = draw(generators)
     if not kind.spreads:
         while True:
             X = with_ones(rng.integers(-4, 6, (rows, count)))
             if np.linalg.cond(X) < 20:
                 y, theta = rng.integers(-5, 10, rows), rng.choice([-2, -1, 1, 2, 3], count + 1)
-                return X, y.astype(float), theta.astype(float)
+                order = [*range(rows), *[0] * kind.repeats]
+                return X[order], y[order].astype(float), theta.astype(float)
     mixing = np.eye(count) + np.triu(rng.uniform(-0.5, 0.5, (count, count)), 1) / count**0.5
     centres = rng.uniform(0.5, 2.5, count) * rng.choice([-1, 1], count)
     spreads = np.resize(kind.spreads, count)
@@ -71,31 +78,29 @@ def _digits(values):
     return np.array([float(f"{value:.4g}") for value in values.flat]).reshape(values.shape)
 
 
-def make_descent(rng, kind, steps, pace=(0.2, 0.9)):
-    """At a `pace` of 1, a step just undoes the error in the steepest direction."""
-    X, y, theta = make_problem(rng, kind)
-    alpha = rng.uniform(*pace) * len(X) / np.linalg.norm(X, 2) ** 2
-    return X, y, theta, float(f"{alpha:.1g}"), int(rng.integers(steps[0], steps[1] + 1))
+@st.composite
+def descent(draw, data, steps=(2, 4), pace=(0.2, 0.9)):
+    """(X, y, theta, alpha, num_iters). A pace of 1 just undoes the error where J is steepest."""
+    X, y, theta = draw(data)
+    alpha = draw(generators).uniform(*pace) * len(X) / np.linalg.norm(X, 2) ** 2
+    return X, y, theta, float(f"{alpha:.1g}"), draw(st.integers(*steps))
 
 
 def problems(*kinds):
-    """Lists of (X, y, theta), with one of each kind."""
-    return generators.map(lambda rng: [make_problem(rng, kind) for kind in kinds])
+    """One problem of each kind, so that no range depends on the luck of the draw."""
+    return st.tuples(*map(problem, kinds))
 
 
-def descents(*kinds, steps=(2, 4), pace=(0.2, 0.9)):
-    """Lists of (X, y, theta, alpha, num_iters), with one of each kind."""
-    return generators.map(lambda rng: [make_descent(rng, kind, steps, pace) for kind in kinds])
+def descents(*kinds, **options):
+    return st.tuples(*(descent(problem(kind), **options) for kind in kinds))
 
 
 def long_descents():
     """On few rows, so that plain loops are quick. One run arrives early; one never does."""
-    return generators.map(
-        lambda rng: [
-            make_descent(rng, SMALL, (12, 20)),
-            (*make_round_problem(rng), 0.8, int(rng.integers(55, 70))),
-            make_descent(rng, Kind((3, 3), (1, 1)), (1001, 1040), pace=(0.001, 0.002)),
-        ]
+    return st.tuples(
+        descent(problem(SMALL), steps=(12, 20)),
+        descent(generators.map(make_round_problem), steps=(55, 70), pace=(0.9, 1.0)),
+        descent(problem(Kind((3, 3), (1, 1))), steps=(1001, 1040), pace=(0.001, 0.002)),
     )
 
 

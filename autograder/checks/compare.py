@@ -1,5 +1,6 @@
 """The one comparator: type, then shape, then values."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -62,7 +63,7 @@ def agrees(got: Any, want: Any, *, scale: float = 1.0, rtol: float = RELATIVE_TO
     """Whether they are equal but for rounding and containers. NaN agrees only with NaN."""
     if isinstance(want, OneOf):
         return any(agrees(got, answer, scale=scale, rtol=rtol) for answer in want.answers)
-    if type(got) is float and type(want) is float and want - want == 0:
+    if type(got) is float and type(want) is float and math.isfinite(want):
         return abs(got - want) <= rtol * abs(want) + ROUNDING * scale
     ours, theirs = numbers(want), numbers(got)
     if ours is not None and theirs is not None:
@@ -81,7 +82,7 @@ def _close(got: np.ndarray, want: np.ndarray, scale: float, rtol: float) -> bool
     if got.shape != want.shape or not want.size:
         return got.size == want.size == 0
     size = abs(want).max()
-    if size - size != 0:
+    if not math.isfinite(size):
         finite = np.isfinite(want)
         return np.array_equal(finite, np.isfinite(got)) and _close(
             got[finite], want[finite], scale, rtol

@@ -75,8 +75,11 @@ class Diagnostician:
     def _by_behaviour(self, session: Session, function: str, miss: Miss) -> Diagnosis:
         catalogue = self._catalogues[function]
         calls = catalogue.probes.calls
-        *views, again = catalogue.views(session.run(function, [*calls, calls[0]], fresh=True))
-        if not _alike(views[0], again) or self._depends_on_history(session, function, miss):
+        views = catalogue.views(session.run(function, calls, fresh=True))
+        backwards = catalogue.views(session.run(function, calls[::-1], fresh=True))[::-1]
+        if not all(map(_alike, views, backwards)) or self._depends_on_history(
+            session, function, miss
+        ):
             return Diagnosis(named("keeps-state"))
         wrong = catalogue.first_wrong(views)
         if wrong == len(catalogue.returns):

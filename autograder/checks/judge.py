@@ -18,7 +18,15 @@ from autograder.checks.trial import Attempt, CheckFault, Trial
 from autograder.course.manifest import QUIZ
 from autograder.language import _, speaking
 from autograder.results import scoring
-from autograder.results.model import CheckResult, Failure, PartResult, PartStatus, Result, Status
+from autograder.results.model import (
+    Answer,
+    CheckResult,
+    Failure,
+    PartResult,
+    PartStatus,
+    Result,
+    Status,
+)
 from autograder.sandbox import wire
 from autograder.sandbox.launch import Sandbox, SandboxError
 from autograder.sandbox.session import Session, Stop
@@ -96,7 +104,8 @@ class Judge:
         try:
             trial = Trial(self.kit.manifest, self._grading, session)
             trial.run(wanted)
-            parts, answers = {}, {}
+            parts = {}
+            answers: dict[str, Answer] = {}
             if QUIZ in wanted and (stopped := trial.stopped_under(QUIZ)):
                 parts[QUIZ] = self._blocked(QUIZ, stopped)
             elif QUIZ in wanted:
@@ -185,7 +194,7 @@ class Judge:
         tier: Tier = "edge" if attempt.sound else "core"
         if stop := attempt.stops.get(tier):
             failure = wording.stop_failure(stop, trial.session.seconds)
-            failure = replace(failure, call=self._pasteable(trial, stop.call))
+            failure = replace(failure, call=self.pasteable(trial.session, stop.call))
             return self._explained(wording.stop_status(stop), name, score, failure, Diagnosis())
         verdict, in_the_open = self._counterexample(trial, name, attempt, tier)
         miss = verdict.miss
@@ -198,11 +207,11 @@ class Judge:
         if not diagnosis.named and not diagnosis.behaviour:
             kind = miss.raised.type if miss.raised else "wrong"
             diagnosis = replace_field(diagnosis, behaviour=f"{verdict.check.name}:{kind}")
-        failure = replace(
-            _described(miss, in_the_open or self.reveal),
-            check=_(verdict.check.title),
-            call=self._pasteable(trial, miss.call),
-        )
+        failure = described(miss, in_the_open or self.reveal)
+        # A function that could not be defined was never called.
+        if not (miss.raised and miss.raised.cause and not miss.raised.traceback):
+            call = self.pasteable(trial.session, miss.call)
+            failure = replace(failure, check=_(verdict.check.title), call=call)
         status: PartStatus = "error" if miss.raised and tier == "core" else "failed"
         return self._explained(status, name, score, failure, diagnosis)
 
@@ -220,11 +229,11 @@ class Judge:
                     return verdict, True
         return first, False
 
-    def _pasteable(self, trial: Trial, call: bytes) -> str:
+    def pasteable(self, session: Session, call: bytes) -> str:
         if not call:
             return ""
         name = wire.decode(call, wire.Call).name
-        definition = trial.session.survey.definitions.get(name)
+        definition = session.survey.definitions.get(name)
         called = definition.place.function if definition else name
         return wording.pasteable(call, called, self.kit.parameters[name])
 
@@ -246,7 +255,7 @@ class Judge:
         )
 
 
-def _described(miss: Miss, with_answer: bool) -> Failure:
+def described(miss: Miss, with_answer: bool) -> Failure:
     if miss.raised:
         return wording.exception_failure(miss.raised)
     got = wording.shown(miss.got)

@@ -10,6 +10,7 @@ from autograder.checks.wording import root_cause
 from autograder.course.manifest import Manifest
 from autograder.results.model import Place
 from autograder.sandbox.session import Session, Stop
+from autograder.sandbox.wire import Survey
 
 
 class CheckFault(Exception):
@@ -36,6 +37,20 @@ class Attempt:
         )
 
 
+def functions_used(manifest: Manifest, survey: Survey) -> dict[str, frozenset[str]]:
+    """For each graded function, the other graded functions that it refers to."""
+    spellings = manifest.spellings()
+    return {
+        name: frozenset(
+            other
+            for other in manifest.functions
+            if other != name and set(spellings[other]) & set(definition.mentions)
+        )
+        for name, definition in survey.definitions.items()
+        if name in manifest.functions
+    }
+
+
 class Trial:
     def __init__(self, manifest: Manifest, replay: Replay, session: Session) -> None:
         self.session = session
@@ -44,15 +59,7 @@ class Trial:
         self._replay = replay
         self._spellings = manifest.spellings()
         self._definitions = session.survey.definitions
-        self.uses = {
-            name: frozenset(
-                other
-                for other in manifest.functions
-                if other != name and set(self._spellings[other]) & set(definition.mentions)
-            )
-            for name, definition in self._definitions.items()
-            if name in manifest.functions
-        }
+        self.uses = functions_used(manifest, session.survey)
 
     def run(self, wanted: Collection[str]) -> None:
         joints = {n: joint.joins for n, joint in self._manifest.parts.items() if n in wanted}

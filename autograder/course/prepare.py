@@ -11,10 +11,12 @@ import numpy as np
 
 import autograder
 from autograder.checks.declare import Check, collect
+from autograder.checks.judge import Judge
 from autograder.checks.kit import Key, Kit, Recording, Secrets
 from autograder.course import translations
 from autograder.course.assignment import Assignment
 from autograder.course.course import secret_seed
+from autograder.sandbox import canary
 from autograder.sandbox.launch import Isolation, Policy
 from autograder.storage import digest, digest_files, private_folder, write_private
 
@@ -31,6 +33,10 @@ class Prepared:
     assignment: Assignment
     kit: Kit
     secrets: Secrets
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Checks are functions of no importable module, so a spawned worker collects its own.
+        return Prepared, (self.assignment, self.kit, self.secrets)
 
     @functools.cached_property
     def checks(self) -> list[Check]:
@@ -74,6 +80,14 @@ def prepare(assignment: Assignment, language: str = "en", grading: bool = True) 
             recording = cache.kept("grading", Recording, digest(cache.everything, seed), build)
     kit = msgspec.structs.replace(kit, language=language, catalogue=catalogue)
     return Prepared(assignment, kit, Secrets(recording, keys))
+
+
+def practice_judge(assignment: Assignment, language: str = "en") -> Judge:
+    """For one's own work: every check and the quiz key, on the practice inputs."""
+    prepared = prepare(assignment, language, grading=False)
+    checks = prepared.checks
+    sandbox = canary.best_available(policy(assignment, "landlock"))
+    return Judge(prepared.kit, checks, sandbox, prepared.secrets)
 
 
 class _Cache:

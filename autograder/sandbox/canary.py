@@ -49,6 +49,9 @@ class Unconfined(UserError):
 
 
 def verify(sandbox: Sandbox) -> None:
+    """Raises `Unconfined` unless the sandbox keeps its policy's promise."""
+    if sandbox.policy.isolation == "none":
+        return
     request = wire.Open((Source("canary.py", (Cell(None, _CANARY),)),), {"c": ("escapes",)}, "")
     secrets = [str(path.resolve()) for path in sandbox.policy.secrets]
     with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
@@ -66,14 +69,17 @@ def verify(sandbox: Sandbox) -> None:
         raise Unconfined("a child could still " + ", ".join(outcome.value))
 
 
-def verified(policy: Policy) -> Sandbox:
-    """A sandbox that keeps `policy`'s promise, or `Unconfined`."""
+def started(policy: Policy) -> Sandbox:
+    """A sandbox that is warming up in the background, and is yet to be verified."""
     if policy.isolation != "none" and not policy.fork:
         raise Unconfined("it is not Linux")
-    sandbox = Sandbox(policy)
+    return Sandbox(policy)
+
+
+def verified(policy: Policy) -> Sandbox:
+    sandbox = started(policy)
     try:
-        if policy.isolation != "none":
-            verify(sandbox)
+        verify(sandbox)
     except BaseException:
         sandbox.close()
         raise

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from msgspec import Raw
 
@@ -13,6 +12,9 @@ from autograder.sandbox.child.host import Host
 from autograder.sandbox.launch import Sandbox
 from autograder.sandbox.watch import Budget, Child, Halted, Reason
 from autograder.sandbox.wire import Batch, Open, Replies, Survey
+
+_KILLED = -9
+_MAX_KILLS = 2
 
 
 @dataclass(eq=False)
@@ -26,13 +28,6 @@ class Stop(Exception):
     traceback: tuple[Place, ...] = ()
 
 
-class Callee(Protocol):
-    survey: Survey
-
-    def run(self, name: str, calls: Sequence[bytes], fresh: bool = False) -> list[bytes]:
-        """The encoded outcome of each encoded call."""
-
-
 class Session:
     """Raises `Stop` if the submission cannot even be parsed within the limits."""
 
@@ -43,6 +38,7 @@ class Session:
         self._budgets: dict[str, Budget] = defaultdict(lambda: Budget(seconds))
         self._child: Child | None = None
         self._libraries: tuple[str, ...] = ()
+        self._kills = 0
         self.stops: dict[str, Stop] = {}
         self._start()
         if self.survey.libraries and sandbox.policy.fork:
@@ -55,6 +51,8 @@ class Session:
             self.survey = wire.decode(child.ask(self._request, Budget(self.seconds)), Survey)
         except Halted as halted:
             self._child = None
+            if self._killed_from_outside(halted):
+                return self._start()
             raise Stop("", halted.reason, halted.code) from None
         return child
 
@@ -74,10 +72,18 @@ class Session:
         except Halted as error:
             halted = error
         self.close()
+        if self._killed_from_outside(halted):
+            return self.run(name, calls)
         if halted.reason in ("exit", "crash", "oversized") and len(calls) > 1:
             # One at a time, to learn which call it was.
             return [outcome for call in calls for outcome in self.run(name, [call])]
         raise self._stopped(name, calls, halted)
+
+    def _killed_from_outside(self, halted: Halted) -> bool:
+        """By an operator or for want of memory, which is worth another try, within reason."""
+        killed = halted.reason == "crash" and halted.code == _KILLED
+        self._kills += killed
+        return killed and self._kills <= _MAX_KILLS
 
     def _stopped(self, name: str, calls: Sequence[bytes], halted: Halted) -> Stop:
         call = calls[0] if len(calls) == 1 else b""

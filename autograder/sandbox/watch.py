@@ -95,7 +95,7 @@ class Child:
     def _complete(self, reply: bytearray) -> bool:
         if len(reply) < wire.HEADER.size:
             return False
-        (size,) = wire.HEADER.unpack_from(reply)
+        size: int = wire.HEADER.unpack_from(reply)[0]
         if size > wire.MAX_REPLY_BYTES:
             raise Halted("oversized", self.end())
         return len(reply) >= wire.HEADER.size + size

@@ -10,12 +10,12 @@
 # function is a cell that checks it and tells you what to look at next.
 
 # %%
-import numpy as np
-
 # %% tags=["demo"]
 import matplotlib.pyplot as plt
+import numpy as np
 
 population, profit = np.loadtxt("data/city_profit.txt", delimiter=",", unpack=True)
+X_cities = np.column_stack([np.ones(len(population)), population])
 
 
 def plot_cities():
@@ -30,7 +30,8 @@ plt.show()
 # %% [markdown]
 # ## 1. How good is a line?
 #
-# The points lie roughly along a line, so we predict with one: $h_\theta(x) = \theta_0 + \theta_1 x$.
+# The points lie roughly along a line, so we predict with one:
+# $h_\theta(x) = \theta_0 + \theta_1 x$.
 # Put the $m$ examples in the rows of a matrix $X$, behind a first column of ones. Then all $m$
 # predictions at once are $X\theta$, for one feature or for many.
 #
@@ -58,7 +59,6 @@ def compute_cost(X, y, theta):
 # Try your function on three guesses. Does the line that looks best have the lowest cost?
 
 # %% tags=["demo"] needs=["compute_cost"]
-X_cities = np.column_stack([np.ones(len(population)), population])
 plot_cities()
 for guess in ([0.0, 0.0], [-1.0, 2.0], [-3.0, 1.0]):
     cost = np.ravel(compute_cost(X_cities, profit, np.array(guess)))[0]
@@ -170,11 +170,13 @@ def feature_normalize(X):
 # %% [markdown] tags=["demo"]
 # With the houses' features normalised, a few dozen steps are enough. Which rate would you choose?
 
-# %% tags=["demo"] needs=["gradient_descent", "feature_normalize"]
+# %% tags=["demo"]
 houses = np.loadtxt("data/house_prices.txt", delimiter=",")
 features, prices = houses[:, :2], houses[:, 2]
-scaled, means, spreads = feature_normalize(features)
-X_scaled = np.column_stack([np.ones(len(prices)), np.asarray(scaled)])
+
+# %% tags=["demo"] needs=["gradient_descent", "feature_normalize"]
+scaled = np.asarray(feature_normalize(features)[0])
+X_scaled = np.column_stack([np.ones(len(prices)), scaled])
 for rate in (0.01, 0.03, 0.1, 0.3):
     costs = gradient_descent(X_scaled, prices, np.zeros(3), rate, 50)[1]
     plt.plot(np.ravel(costs), label=f"α = {rate}")
@@ -218,6 +220,8 @@ def normal_eqn(X, y):
 
 # %% tags=["demo"] needs=["gradient_descent", "feature_normalize", "normal_eqn"]
 house = np.array([1650.0, 3.0])
+scaled, means, spreads = feature_normalize(features)
+X_scaled = np.column_stack([np.ones(len(prices)), np.asarray(scaled)])
 descended = np.ravel(gradient_descent(X_scaled, prices, np.zeros(3), 0.3, 400)[0])
 solved = np.ravel(normal_eqn(np.column_stack([np.ones(len(prices)), features]), prices))
 house_scaled = (house - np.ravel(means)) / np.ravel(spreads)

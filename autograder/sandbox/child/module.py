@@ -33,7 +33,9 @@ class Statement:
         try:
             # Annotations stay unevaluated, so what they name need not be installed.
             flags = __future__.annotations.compiler_flag
-            return compile(ast.Module([self.node], []), self.filename, "exec", flags, True)
+            tree = ast.Module([self.node], [])
+            code: CodeType = compile(tree, self.filename, "exec", flags, dont_inherit=True)
+            return code
         except SyntaxError as error:
             return error
         except RecursionError:

@@ -30,6 +30,8 @@ def statements(text: str) -> tuple[ast.stmt | Broken, ...]:
     """Line numbers are those of `text`."""
     parsed = _parse(text)
     if isinstance(parsed, SyntaxError):
+        # A name with a letter that could not be decoded is still one name.
+        text = text.replace("\ufffd", "_")
         return tuple(_recover(_without_magics(textwrap.dedent(text)).split("\n")))
     return tuple(_flatten(parsed))
 

@@ -1,0 +1,1 @@
+"""Tests an assignment's checks against its reference, stub, samples and mutants."""

@@ -1,0 +1,71 @@
+"""The submissions whose verdicts are known beforehand, and what is wrong if they get another."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from autograder.checks.judge import Judge
+from autograder.course import lesson
+from autograder.course.assignment import Assignment
+from autograder.course.samples import Composer
+from autograder.intake.reading import notebook_source
+from autograder.results.model import Result
+from autograder.sources import Cell, Source
+
+Expected = Literal["full", "zero", "named"]
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    sources: tuple[Source, ...]
+    expected: Expected
+    mistake: str = ""
+
+
+def basic_cases(assignment: Assignment) -> list[Case]:
+    def script(text: str) -> tuple[Source, ...]:
+        return (Source(assignment.reference.name, (Cell(None, text),)),)
+
+    notebook = notebook_source(f"{assignment.name}.ipynb", lesson.notebook(assignment).encode())
+    return [
+        Case(_shown(assignment, assignment.reference), script(assignment.reference_text), "full"),
+        Case("the stub script", script(lesson.script(assignment)), "zero"),
+        Case("the stub notebook", (notebook,), "zero"),
+    ]
+
+
+def sample_cases(assignment: Assignment) -> list[Case]:
+    composer = Composer(assignment)
+    cases = []
+    for sample in (*assignment.right, *assignment.conventions, *assignment.mistakes):
+        for number, form in enumerate(sample.forms, 1):
+            label = _shown(assignment, sample.path) + f", form {number}" * (len(sample.forms) > 1)
+            expected: Expected = "named" if sample in assignment.mistakes else "full"
+            cases.append(Case(label, composer.sources(composer.cells(form)), expected, sample.name))
+    return cases
+
+
+def _shown(assignment: Assignment, path: Path) -> str:
+    return path.relative_to(assignment.root).as_posix()
+
+
+def complaint(judge: Judge, case: Case) -> str | None:
+    result = judge.result("audit", case.sources)
+    if result.score is None:
+        return f"{result.status}: {result.message}"
+    if case.expected == "zero":
+        return f"earns {result.score:g}, and should earn 0" if result.score else None
+    lost = {name: part for name, part in result.parts.items() if part.status != "passed"}
+    if case.expected == "full":
+        return next((f"fails {name}: {part.message[:600]}" for name, part in lost.items()), None)
+    return _misnamed(result, case.mistake) if lost else "passes every check"
+
+
+def _misnamed(result: Result, mistake: str) -> str | None:
+    for name, part in result.parts.items():
+        if part.status not in ("passed", "blocked") and part.mistake != mistake:
+            if part.mistake:
+                return f"is taken for {part.mistake} in {name}"
+            return f"fails {name}, but is not recognised: is another mistake just like it?"
+    return None

@@ -1,0 +1,34 @@
+"""The `autograder` command. Each command imports what it needs, so that `--help` is quick."""
+
+import os
+from typing import Any
+
+import click
+
+from autograder.cli import author, instructor, student
+from autograder.errors import UserError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (UserError, OSError) as error:
+            from autograder.reports.terminal import printable
+
+            raise click.ClickException(printable(str(error))) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="autograder")
+def main() -> None:
+    """Teaches and grades programming exercises. Start with `autograder demo`."""
+    # The work is spread over processes, on arrays too small for threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+for _module in (instructor, student, author):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

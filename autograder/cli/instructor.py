@@ -1,0 +1,193 @@
+"""Commands for running a class: release, grade, adjust and export."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from autograder.cli import options
+from autograder.cli.options import PATH
+
+if TYPE_CHECKING:
+    from autograder.grading.batch import Summary
+    from autograder.results.store import Store
+
+_results = click.argument("results", type=PATH)
+_nbgrader = click.option(
+    "--nbgrader", type=PATH, metavar="COURSE", help="An nbgrader course folder."
+)
+
+
+def _finish(summary: "Summary", files: bool = True) -> None:
+    from rich.console import Console
+
+    from autograder.reports import summary as view
+
+    console = Console()
+    view.show(console, summary.results, summary.skipped, summary.reused)
+    if files:
+        view.show_files(console, summary.folder)
+    sys.exit(int(any(result.status == "grader_error" for result in summary.results)))
+
+
+@click.command()
+@click.option("--out", type=PATH, default=Path("autograder-demo"), metavar="DIR", show_default=True)
+@options.course
+def demo(out: Path, course: Path | None) -> None:
+    """Make a sample class, grade it, and say where the reports are."""
+    from autograder.course.course import find
+    from autograder.demo import run
+
+    _finish(run.demo(find(course), out))
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("submissions", type=PATH, required=False)
+@click.option("--out", type=PATH, metavar="DIR", help="Where the grades and reports go.")
+@click.option("--reveal", is_flag=True, help="Show the quiz key and hidden answers in feedback.")
+@_nbgrader
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on a Dask cluster.")
+@click.option(
+    "--trust-submissions", "trusted", is_flag=True, help="Run student code without confinement."
+)
+@options.jobs
+@options.language
+@options.course
+def grade(
+    assignment: str,
+    submissions: Path | None,
+    out: Path | None,
+    reveal: bool,
+    nbgrader: Path | None,
+    scheduler: str | None,
+    trusted: bool,
+    jobs: int | None,
+    language: str,
+    course: Path | None,
+) -> None:
+    """Grade a folder or an LMS zip, or what nbgrader has collected."""
+    if nbgrader:
+        if submissions or out or scheduler:
+            raise click.UsageError("--nbgrader takes no SUBMISSIONS, --out or --scheduler.")
+        raise NotImplementedError
+    if not submissions or not out:
+        raise click.UsageError("Give SUBMISSIONS and --out DIR, or --nbgrader COURSE.")
+    from autograder.grading import batch
+
+    found = options.assignment(course, assignment)
+    run = batch.run_of(found, submissions, language=language, reveal=reveal, trusted=trusted)
+    _finish(batch.grade_class(run, out, jobs, scheduler))
+
+
+@click.command()
+@click.argument("assignment")
+@click.option("--out", type=PATH, metavar="DIR", help="Write the student's handout here.")
+@_nbgrader
+@click.option("--gradescope", type=PATH, metavar="FILE.zip", help="Write a Gradescope bundle.")
+@options.language
+@options.course
+def release(
+    assignment: str,
+    out: Path | None,
+    nbgrader: Path | None,
+    gradescope: Path | None,
+    language: str,
+    course: Path | None,
+) -> None:
+    """Write the handout, an nbgrader assignment, or a Gradescope bundle."""
+    if not (out or nbgrader or gradescope):
+        raise click.UsageError("Give --out DIR, --nbgrader COURSE or --gradescope FILE.zip.")
+    from autograder.audit.run import require_sound
+    from autograder.course.prepare import prepare
+
+    prepared = prepare(options.assignment(course, assignment), language)
+    require_sound(prepared)
+    if out:
+        from autograder.handout import release as handout
+
+        handout.release(prepared, out)
+        click.echo(f"Wrote the handout to {out}. Zip that folder and give it to the students.")
+
+
+@click.command()
+@_results
+@click.option(
+    "--gradebook", type=PATH, required=True, metavar="FILE", help="As the LMS exports it."
+)
+@click.option("--out", type=PATH, required=True, metavar="FILE", help="The file to upload.")
+@click.option("--column", metavar="NAME", help="The assignment's column, where there is a choice.")
+@click.option("--points", type=float, metavar="N", help="Full marks, where the file does not say.")
+def export(
+    results: Path, gradebook: Path, out: Path, column: str | None, points: float | None
+) -> None:
+    """Fill in a Canvas gradebook or a Moodle worksheet."""
+    from autograder.gradebooks import lms
+    from autograder.reports.terminal import printable
+    from autograder.results.store import Store
+
+    done = lms.fill(Store.existing(results).results(), gradebook, out, column=column, points=points)
+    click.echo(printable("\n".join(done.lines())))
+
+
+def _regrade(store: "Store") -> None:
+    from autograder.grading.batch import grade_class
+
+    click.echo(f"Saved in {store.folder / 'adjustments.json'}.")
+    _finish(grade_class(store.run(), store.folder))
+
+
+@click.command()
+@_results
+@click.argument("student")
+@click.argument("part")
+@click.argument("score", type=float, required=False)
+@click.option("--reason", default="", help="Shown to the student.")
+@click.option("--undo", is_flag=True, help="Let the checks' score stand again.")
+def override(
+    results: Path, student: str, part: str, score: float | None, reason: str, undo: bool
+) -> None:
+    """Set one student's score for a part. It survives a regrade."""
+    if (score is None) != undo:
+        raise click.UsageError("Give SCORE and --reason, or --undo.")
+    from autograder.grading import appeals
+    from autograder.results.model import Override
+    from autograder.results.store import Store
+
+    store = Store.existing(results)
+    appeals.override(store, student, part, None if score is None else Override(score, reason))
+    _regrade(store)
+
+
+@click.command()
+@_results
+@click.argument("item")
+@click.argument("answer")
+@click.option("--undo", is_flag=True, help="Stop accepting it.")
+def accept(results: Path, item: str, answer: str, undo: bool) -> None:
+    """Accept a second answer to a quiz item, for everyone. It survives a regrade."""
+    from autograder.grading import appeals
+    from autograder.results.store import Store
+
+    store = Store.existing(results)
+    appeals.accept(store, item, answer, undo)
+    _regrade(store)
+
+
+@click.command()
+@_results
+@click.argument("student")
+def reproduce(results: Path, student: str) -> None:
+    """Show one student's failures on the grading inputs, with the answers."""
+    from rich.console import Console
+
+    from autograder.grading import appeals
+    from autograder.reports import terminal
+    from autograder.results.store import Store
+
+    result = appeals.reproduce(Store.existing(results), student)
+    terminal.show(Console(), result, scores=True, everything=True)
+
+
+COMMANDS = [demo, grade, release, export, override, accept, reproduce]

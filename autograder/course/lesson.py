@@ -1,0 +1,164 @@
+"""Generates what a student fills in, as a script and as a notebook, from the reference."""
+
+import ast
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from autograder.checks.quiz import letters
+from autograder.course.assignment import Assignment
+from autograder.course.manifest import QUIZ, QUIZ_NAMES, Question
+from autograder.errors import AuthorError
+from autograder.language import _
+
+# A `solution` or `quiz` cell is the student's to fill in; a `demo` runs their code on the data.
+Role = Literal["text", "given", "solution", "quiz", "check", "demo", "written"]
+
+_SOLUTION = re.compile(r"^([ \t]*)#+ BEGIN SOLUTION\n.*?#+ END SOLUTION$", re.M | re.S)
+_HIDDEN_MARKS = ("BEGIN SOLUTION", "END SOLUTION")
+_WIDTH = 88
+_CHECKER = """import sys
+
+sys.path.insert(0, "check.pyz")
+from autograder.handout.notebook import check, ready"""
+
+
+@dataclass(frozen=True)
+class LessonCell:
+    role: Role
+    source: str
+    # What a solution or check cell is for; the points of a written answer.
+    part: str = ""
+    points: float = 0.0
+
+
+def cells(assignment: Assignment) -> list[LessonCell]:
+    """The student's version, in the language in use."""
+    from jupytext.cell_reader import DoublePercentScriptCellReader as Reader
+
+    lesson: list[LessonCell] = []
+    lines = assignment.reference_text.split("\n")
+    while any(lines):
+        cell, length = Reader({"extension": ".py"}, "python").read(lines)
+        lines = lines[length:]
+        if cell.source.strip():
+            lesson += _converted(assignment, cell)
+    if assignment.questions and not any(cell.role == "quiz" for cell in lesson):
+        lesson += _quiz(assignment)
+    checked = {cell.part for cell in lesson if cell.role == "check"}
+    for name in assignment.manifest.functions.keys() - checked:
+        cause = f"put the body of {name} between ### BEGIN SOLUTION and ### END SOLUTION"
+        raise AuthorError(assignment.reference, cause)
+    lesson += [_check(name) for name in assignment.manifest.parts if name not in checked]
+    first_code = next(index for index, cell in enumerate(lesson) if cell.role != "text")
+    lesson.insert(first_code, LessonCell("demo", _CHECKER))
+    return lesson
+
+
+def _converted(assignment: Assignment, cell: Any) -> Iterator[LessonCell]:
+    tags = cell.metadata.get("tags", [])
+    if cell.cell_type != "code":
+        role: Role = "written" if "written" in tags else "text"
+        yield LessonCell(role, _(cell.source), points=cell.metadata.get("points", 0.0))
+        if part := cell.metadata.get("part"):
+            yield _check(part)
+    elif "demo" in tags:
+        source = cell.source
+        if needs := cell.metadata.get("needs"):
+            guard = f"if ready({', '.join(map(json.dumps, needs))}):\n"
+            source = guard + textwrap.indent(source, "    ")
+        yield LessonCell("demo", source)
+    elif re.search(rf"^{QUIZ_NAMES[0]}\b", cell.source, re.M):
+        if len(ast.parse(cell.source).body) > 1:
+            raise AuthorError(assignment.reference, f"give {QUIZ_NAMES[0]} a cell of its own")
+        yield from _quiz(assignment)
+    else:
+        yield from _exercise(assignment, cell.source)
+
+
+def _exercise(assignment: Assignment, source: str) -> Iterator[LessonCell]:
+    placeholder = r"\1# " + _("YOUR CODE HERE") + r"\n\1raise NotImplementedError"
+    stub = _SOLUTION.sub(placeholder, source)
+    if any(mark in stub for mark in _HIDDEN_MARKS):
+        raise AuthorError(assignment.reference, "a BEGIN SOLUTION or END SOLUTION has no partner")
+    functions = [node for node in ast.parse(stub).body if isinstance(node, ast.FunctionDef)]
+    graded = [function for function in functions if function.name in assignment.manifest.functions]
+    for function in graded:
+        if "raise NotImplementedError" not in ast.unparse(function):
+            return
+        docstring = ast.get_docstring(function) or ""
+        stub = stub.replace(_indented(docstring), _indented(_(docstring)))
+    yield LessonCell(
+        "given" if stub == source else "solution", stub, graded[0].name if graded else ""
+    )
+    yield from (_check(function.name) for function in graded)
+
+
+def _indented(docstring: str) -> str:
+    return textwrap.indent(docstring, "    ").lstrip()
+
+
+def _check(part: str) -> LessonCell:
+    return LessonCell("check", f'check("{part}")', part)
+
+
+def _quiz(assignment: Assignment) -> list[LessonCell]:
+    items = [_question(name, question) for name, question in assignment.questions.items()]
+    table = f"{QUIZ_NAMES[0]} = {{\n" + "\n".join(items) + "}"
+    return [LessonCell("quiz", table, QUIZ), _check(QUIZ)]
+
+
+def _question(name: str, question: Question) -> str:
+    kinds = {"single": "", "multiple": _("(Select all that apply.)"), "numeric": _("(A number.)")}
+    practice = "" if question.graded else _("Practice, not graded.")
+    text = " ".join(filter(None, [practice, _(question.text), kinds[question.kind]]))
+    # Chinese characters are twice as wide.
+    lines = textwrap.wrap(text, _WIDTH if len(text.encode()) < 2 * len(text) else _WIDTH // 2)
+    choices = zip(letters(question), question.choices, strict=True)
+    lines += [f"  {letter}) {_(choice)}" for letter, choice in choices]
+    return "".join(f"    # {line}\n" for line in lines) + f'    "{name}": None,\n'
+
+
+def script(assignment: Assignment) -> str:
+    header = _(
+        "Fill in each function, and then any quiz answers. To check your work, run\n\n"
+        "    python check.pyz\n\n"
+        "The notebook of the same name has the same exercises, with explanations and plots."
+    )
+    blocks = [f'"""{_(assignment.manifest.title)}\n\n{header}\n"""']
+    blocks += [c.source for c in cells(assignment) if c.role in ("given", "solution", "quiz")]
+    return blocks[0] + "\n\n" + "\n\n\n".join(blocks[1:]) + "\n"
+
+
+def notebook_cell(cell: LessonCell, identifier: str) -> dict[str, Any]:
+    made = {"cell_type": "markdown", "id": identifier, "metadata": {}, "source": cell.source}
+    if cell.role in ("text", "written"):
+        return made
+    return made | {"cell_type": "code", "execution_count": None, "outputs": []}
+
+
+def notebook_text(made: list[dict[str, Any]]) -> str:
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    lined = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in made]
+    whole = {"cells": lined, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def notebook(assignment: Assignment) -> str:
+    """Without written answers, which only a course on nbgrader can mark."""
+    kept = [cell for cell in cells(assignment) if cell.role != "written"]
+    return notebook_text([notebook_cell(cell, f"cell-{n}") for n, cell in enumerate(kept, 1)])
+
+
+def stubs(assignment: Assignment) -> dict[str, str]:
+    """By file name."""
+    name = assignment.name
+    return {f"{name}.py": script(assignment), f"{name}.ipynb": notebook(assignment)}
+
+
+def write_stubs(assignment: Assignment) -> None:
+    for name, text in stubs(assignment).items():
+        (assignment.public / name).write_bytes(text.encode())

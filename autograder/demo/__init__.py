@@ -1,0 +1,1 @@
+"""A generated class, to show the product on."""

@@ -1,0 +1,32 @@
+"""Writes the generated class into a folder, and grades it there."""
+
+from pathlib import Path
+
+from autograder.course.course import Course
+from autograder.course.prepare import policy, prepare
+from autograder.demo import sample_class
+from autograder.errors import UserError
+from autograder.grading.batch import Summary, grade_class, run_of
+from autograder.handout.release import write
+from autograder.results.store import Store
+from autograder.sandbox import canary
+
+
+def demo(course: Course, out: Path) -> Summary:
+    if not course.names():
+        raise UserError(f"The course in {course.root} has no assignment yet.")
+    assignment = course.assignment(course.names()[0])
+    submissions = out.resolve() / "generated-class"
+    store = Store(out)
+    store.require_free_for(assignment.name)
+    if (out / "run.json").exists() and Path(store.run().submissions).name != submissions.name:
+        raise UserError(f"{out} holds the grades of a real class. Name another folder.")
+    # The class is our own code, so it may run unconfined where it must.
+    with canary.best_available(policy(assignment, "landlock")) as sandbox:
+        trusted = sandbox.policy.isolation == "none"
+    run = run_of(assignment, submissions, trusted=trusted)
+    files = sample_class.generate(prepare(assignment))
+    with store.locked():
+        store.begin(run)
+        write(files, submissions)
+    return grade_class(run, out)

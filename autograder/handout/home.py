@@ -1,0 +1,55 @@
+"""`python check.pyz`: the checker in a student's folder. It has recorded answers, and no code."""
+
+import sys
+from pathlib import Path
+
+import click
+import msgspec
+
+from autograder.checks.declare import collect
+from autograder.checks.judge import Judge
+from autograder.checks.kit import Kit
+from autograder.errors import UserError
+from autograder.handout import own_work
+from autograder.sandbox.launch import Policy, Sandbox
+
+KIT = "checks/practice.msgpack"
+
+
+def open_handout(folder: Path) -> Judge:
+    """The caller closes the judge's sandbox."""
+    try:
+        kit = msgspec.msgpack.decode((folder / KIT).read_bytes(), type=Kit)
+        data = {name: (folder / "data" / name).read_bytes() for name in kit.manifest.data}
+    except (OSError, msgspec.DecodeError) as error:
+        raise UserError(
+            f"The handout in {folder} is not whole ({error}). Unzip it again."
+        ) from None
+    sandbox = Sandbox(Policy("none", data))
+    try:
+        checks = [check for check in collect(folder / "checks") if check.name in kit.practice]
+        if len(checks) != len(kit.practice):
+            raise UserError(f"Some of the checks in {folder} are missing. Unzip the handout again.")
+    except BaseException:
+        sandbox.close()
+        raise
+    return Judge(kit, checks, sandbox)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.option("--watch", is_flag=True, help="Check again whenever you save.")
+@click.option("--all", "everything", is_flag=True, help="Explain every part that does not pass.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def main(file: Path | None, watch: bool, everything: bool, as_json: bool) -> None:
+    """Checks your work: FILE, or else the script or notebook in this folder that you worked on."""
+    folder = Path(sys.argv[0]).resolve().parent
+    try:
+        judge = open_handout(folder)
+        with judge.sandbox:
+            passed = own_work.report(
+                judge, file or folder, watch=watch, as_json=as_json, everything=everything
+            )
+    except UserError as error:
+        raise click.ClickException(str(error)) from None
+    sys.exit(0 if passed else 1)

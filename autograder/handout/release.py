@@ -1,0 +1,178 @@
+"""Writes the handout. Only what is named here can get into it."""
+
+import io
+import zipfile
+from importlib.metadata import requires
+from pathlib import Path
+
+import msgspec
+
+import autograder
+from autograder.checks.kit import Kit
+from autograder.course import lesson, translations
+from autograder.course.prepare import Prepared
+from autograder.errors import UserError
+from autograder.handout.home import KIT
+from autograder.language import _, speaking
+
+_CHECKER_FILES = (
+    *("__init__.py", "errors.py", "language.py", "pytest_plugin.py", "sources.py", "storage.py"),
+    *("checks/*.py", "intake/*.py", "sandbox/*.py", "sandbox/child/*.py"),
+    *("course/__init__.py", "course/manifest.py"),
+    *("handout/__init__.py", "handout/home.py", "handout/notebook.py", "handout/own_work.py"),
+    *("reports/__init__.py", "reports/terminal.py"),
+    *("results/__init__.py", "results/model.py", "results/scoring.py"),
+)
+_REQUIRED: tuple[str, ...] = (
+    "click",
+    "hypothesis",
+    "matplotlib",
+    "msgspec",
+    "numpy",
+    "pandas",
+    "psutil",
+    "pytest",
+)
+_REQUIRED += ("rich", "scipy", "tqdm", "watchfiles")
+
+_MAIN = """import sys
+
+if sys.version_info < (3, 11):
+    sys.exit("The checker needs Python 3.11 or newer.")
+try:
+    from autograder.handout.home import main
+
+    main()
+except ModuleNotFoundError as error:
+    sys.exit(str(error) + ". Run: python -m pip install -r requirements.txt")
+"""
+_CONFTEST = """import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent / "check.pyz"))
+pytest_plugins = ["autograder.pytest_plugin"]
+"""
+_PYTEST_INI = "[pytest]\ntestpaths = checks\naddopts = -q -rN -p no:cacheprovider\n"
+
+
+def support_files(prepared: Prepared) -> dict[str, bytes]:
+    """All that the checks need beside the student's own work, by path."""
+    assignment = prepared.assignment
+    public = assignment.check_files(assignment.public)
+    return {
+        "check.pyz": _checker(),
+        "conftest.py": _CONFTEST.encode(),
+        "pytest.ini": _PYTEST_INI.encode(),
+        "requirements.txt": _requirements().encode(),
+        KIT: msgspec.msgpack.encode(_public_kit(prepared)),
+        **{f"checks/{path.name}": path.read_bytes() for path in public},
+        **{f"data/{name}": content for name, content in assignment.data.items()},
+    }
+
+
+def handout_files(prepared: Prepared) -> dict[str, bytes]:
+    with speaking(prepared.kit.catalogue):
+        texts = lesson.stubs(prepared.assignment) | {"README.md": _instructions(prepared.kit)}
+    return support_files(prepared) | {name: text.encode() for name, text in texts.items()}
+
+
+def write(files: dict[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def release(prepared: Prepared, folder: Path) -> None:
+    """Into a new or empty folder, or one that holds this very handout: work is never replaced."""
+    files = handout_files(prepared)
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder} is a file. Name a folder for --out.")
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and files.get(name) != path.read_bytes():
+            raise UserError(f"{folder} already holds {name}. Name a new or empty folder for --out.")
+    write(files, folder)
+
+
+def _checker() -> bytes:
+    """A zipapp with fixed dates, so that one engine always gives the same bytes."""
+    package = Path(autograder.__path__[0])
+    paths = sorted(path for pattern in _CHECKER_FILES for path in package.glob(pattern))
+    members = {f"autograder/{p.relative_to(package).as_posix()}": p.read_bytes() for p in paths}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in (members | {"__main__.py": _MAIN.encode()}).items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _requirements() -> str:
+    """Those of the engine's own requirements that the checker and the lesson use."""
+    ours = requires("autograder") or []
+    return "".join(f"{line}\n" for line in ours if line.partition(">")[0] in _REQUIRED)
+
+
+def _public_kit(prepared: Prepared) -> Kit:
+    kit, assignment = prepared.kit, prepared.assignment
+    public = [check for check in prepared.checks if not check.hidden]
+    # A translation is as secret as its source, so each is kept only if the source is public.
+    texts = [check.title for check in public]
+    texts += [text for hint in kit.hints.values() for text in (hint.title, hint.text)]
+    texts += [question.explanation for question in kit.questions.values()]
+    code = "".join(path.read_text("utf-8") for path in assignment.check_files(assignment.public))
+    shown = {*texts, *translations.engine_catalogue(kit.language)}
+    return msgspec.structs.replace(
+        kit,
+        practice={check.name: kit.practice[check.name] for check in public},
+        catalogue={
+            source: text
+            for source, text in kit.catalogue.items()
+            if source in shown or f'"{source}"' in code
+        },
+    )
+
+
+def _instructions(kit: Kit) -> str:
+    return _(
+        """# {title}
+
+Work in `{name}.ipynb`, which explains each idea and plots your results, or in `{name}.py`.
+Hand in the one that you worked on.
+
+## On your own machine
+
+You need Python 3.11 or newer. In this folder:
+
+    python -m pip install -r requirements.txt
+    python check.pyz
+
+The checker shows how far you are, and the first thing to fix. With `--watch` it checks again
+whenever you save. `pytest` runs the same checks, and you can read them in `checks/`.
+For the notebook:
+
+    python -m pip install jupyterlab
+    python -m jupyterlab {name}.ipynb
+
+## On JupyterHub
+
+Upload this whole folder, open the notebook inside it, and run this once in a new cell:
+
+    %pip install -r requirements.txt
+
+## On Colab
+
+Open the notebook in Colab, and upload this folder as `handout.zip` in the Files panel.
+Run this in a new first cell:
+
+    import glob, os, shutil
+    shutil.unpack_archive("handout.zip", "handout")
+    os.chdir(os.path.dirname(glob.glob("handout/**/check.pyz", recursive=True)[0]))
+    %pip install -r requirements.txt
+
+## Before you hand in
+
+A check in the notebook sees the cells that you have run; grading sees the file that you have
+saved. So save, and run `python check.pyz` once more. Grading uses other numbers, but asks for
+nothing more. Graded quiz answers are marked only then.
+"""
+    ).format(title=_(kit.manifest.title), name=kit.name)

@@ -1,0 +1,100 @@
+"""One student's result in a terminal: progress by part, then the first thing to fix."""
+
+import re
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from autograder.checks.wording import where
+from autograder.language import N_, _
+from autograder.results.model import Failure, PartResult, PartStatus, Result
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MAX_CALL_LENGTH = 700
+_STATUS: dict[PartStatus, tuple[str, str, str]] = {
+    "passed": ("✓", "green", N_("passed")),
+    "failed": ("✗", "red", N_("not right yet")),
+    "error": ("✗", "red", N_("raises an error")),
+    "timeout": ("✗", "red", N_("does not finish")),
+    "unattempted": ("○", "dim", N_("to do")),
+    "blocked": ("○", "yellow", N_("waits for another part")),
+}
+
+
+def printable(text: str) -> str:
+    """Student text, with nothing left in it that a terminal would obey."""
+    return _CONTROL.sub("?", text)
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def show(console: Console, result: Result, scores: bool = False, everything: bool = False) -> None:
+    """`everything` explains every part that is not passed, and shortens nothing."""
+    if result.status != "graded":
+        console.print(plain(result.message, "red"))
+        return
+    console.print(_progress(result, scores))
+    for note in (*result.notes, *(note for part in result.parts.values() for note in part.notes)):
+        console.print(_indented(plain(note, "dim"), 1))
+    open_parts = [(name, part) for name, part in result.parts.items() if part.status != "passed"]
+    # What waits for another part is not the thing to work on.
+    open_parts.sort(key=lambda item: item[1].status == "blocked")
+    for name, part in open_parts if everything else open_parts[:1]:
+        console.print()
+        heading = name if everything else _("Next: {part}").format(part=name)
+        console.print(plain(heading, "bold"))
+        if part.mistake_title:
+            console.print(
+                _indented(plain(part.mistake_title, "bold yellow") + " " + plain(part.hint))
+            )
+        if part.failure:
+            _explain(console, part.failure, everything)
+    if not open_parts and len(result.parts) > 1:
+        console.print(plain("\n" + _("Every check passes."), "bold green"))
+
+
+def _progress(result: Result, scores: bool) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for name, part in result.parts.items():
+        mark, style, words = _STATUS[part.status]
+        if part.status == "passed" and not part.max_score:
+            words = N_("all answered")
+        score = f"{part.score:g} / {part.max_score:g}" if scores else _count(part)
+        table.add_row(Text(f" {mark} {name}", style), Text(score, justify="right"), _(words))
+    if scores:
+        total = Text(f"{result.score:g} / {result.max_score:g}", "bold", justify="right")
+        table.add_row(Text("   " + _("total"), "bold"), total)
+    return table
+
+
+def _count(part: PartResult) -> str:
+    if not part.checks:
+        return ""
+    passed = sum(bool(check.passed) for check in part.checks)
+    return _("{passed} of {total} checks").format(passed=passed, total=len(part.checks))
+
+
+def _explain(console: Console, failure: Failure, whole: bool) -> None:
+    if failure.check:
+        console.print(_indented(plain(_("Check: {title}").format(title=failure.check), "dim")))
+    if failure.call and (whole or len(failure.call) <= _MAX_CALL_LENGTH):
+        # Unwrapped, so that it can be copied as it stands.
+        call = "\n".join(f"    {line}" for line in failure.call.split("\n"))
+        console.print(plain(call, "cyan"), soft_wrap=True)
+    elif failure.call:
+        console.print(_indented(plain(_("The input is long: --all shows it whole."), "dim")))
+    console.print(_indented(plain(failure.problem)))
+    if failure.expected:
+        console.print(_indented(plain(_("Expected: {value}").format(value=failure.expected))))
+    if failure.got:
+        console.print(_indented(plain(_("Got: {value}").format(value=failure.got))))
+    for place in failure.traceback:
+        console.print(_indented(plain(where(place), "dim") + "  " + plain(place.code)))
+
+
+def _indented(text: Text, by: int = 2) -> RenderableType:
+    return Padding(text, (0, 0, 0, by), expand=False)

@@ -1,0 +1,73 @@
+"""Fixtures that the whole suite shares."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from autograder.checks.judge import Judge
+from autograder.course.course import BUNDLED, Course
+from autograder.course.prepare import policy, prepare
+from autograder.course.samples import Composer
+from autograder.sandbox import canary
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_state(tmp_path_factory):
+    """The bundled course's seed and recordings stay out of the user's own state folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def assignment(private_state):
+    return Course(BUNDLED).assignment("linear_regression")
+
+
+@pytest.fixture(scope="session")
+def prepared(assignment):
+    return prepare(assignment)
+
+
+@pytest.fixture(scope="session")
+def composer(assignment):
+    return Composer(assignment)
+
+
+@pytest.fixture(scope="session")
+def judge(prepared):
+    with canary.best_available(policy(prepared.assignment, "landlock")) as sandbox:
+        yield Judge(prepared.kit, prepared.checks, sandbox, prepared.secrets)
+
+
+@pytest.fixture(scope="session")
+def work(composer):
+    """A script: `code`, and the reference's own for whatever `code` does not define."""
+    return lambda code="": "\n\n".join(composer.cells(code))
+
+
+@pytest.fixture(scope="session")
+def cli(tmp_path_factory):
+    """Runs the real command, away from the checkout, and requires its exit code."""
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+
+    def run(*arguments, code=0, cwd=elsewhere, **environment):
+        done = subprocess.run(
+            [sys.executable, "-m", "autograder", *map(str, arguments)],
+            cwd=cwd,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            timeout=280,
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
