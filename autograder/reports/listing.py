@@ -15,13 +15,15 @@ MAX_LINES = 600
 MAX_CHARACTERS = 40_000
 MAX_FRAMES = 8
 _MAX_WIDTH = 240
-_BEFORE, _AFTER_DEFINITION, _AFTER_FRAME = 3, 40, 3
+_AROUND, _BODY = 3, 40
 
 
 class Mark(Struct):
     anchor: str
     labels: list[str]
     failing: bool = False
+    # How many of the next lines belong with it.
+    reach: int = 0
 
 
 # By file and cell, then by line.
@@ -43,11 +45,12 @@ def frames(traceback: Sequence[Place]) -> list[Place]:
 def build(sources: Sequence[Source], parts: Mapping[str, PartResult]) -> Listing:
     marks: Marks = {}
     anchors: dict[Place, str] = {}
-    for place, label, failing in _places(parts):
+    for place, label, failing, reach in _places(parts):
         lines = marks.setdefault((place.file, place.cell), {})
         mark = lines.setdefault(place.line, Mark(f"L{len(anchors)}", []))
         anchors[place] = mark.anchor
         mark.failing |= failing
+        mark.reach = max(mark.reach, reach)
         if label not in mark.labels:
             mark.labels.append(label)
 
@@ -58,7 +61,7 @@ def build(sources: Sequence[Source], parts: Mapping[str, PartResult]) -> Listing
     )
     if not whole and not marks and cells:
         # With nothing to point at, the beginning is the best guide to what was handed in.
-        marks[cells[0][0], cells[0][1].number] = {1: Mark("", [])}
+        marks[cells[0][0], cells[0][1].number] = {1: Mark("", [], reach=_BODY)}
     html, listed, left_out, last_path = [], set(), 0, None
     for path, cell in cells:
         own = marks.get((path, cell.number), {})
@@ -78,22 +81,22 @@ def build(sources: Sequence[Source], parts: Mapping[str, PartResult]) -> Listing
     return Listing(Markup("\n".join(html)), left_out, anchors)
 
 
-def _places(parts: Mapping[str, PartResult]) -> Iterator[tuple[Place, str, bool]]:
+def _places(parts: Mapping[str, PartResult]) -> Iterator[tuple[Place, str, bool, int]]:
+    """Each place with its label, whether it failed, and its reach."""
     for name, part in parts.items():
         if part.definition:
-            yield part.definition, _("Graded as {part}").format(part=name), False
-        *callers, last = (frames(part.failure.traceback) if part.failure else []) or [None]
-        for place in filter(None, callers):
-            yield place, _("On the way to the failure in {part}").format(part=name), False
-        if last:
-            yield last, _("{part} stopped here").format(part=name), True
+            yield part.definition, _("Graded as {part}").format(part=name), False, _BODY
+        calls = frames(part.failure.traceback) if part.failure else []
+        for place in calls[:-1]:
+            yield place, _("On the way to the failure in {part}").format(part=name), False, _AROUND
+        for place in calls[-1:]:
+            yield place, _("{part} stopped here").format(part=name), True, _AROUND
 
 
 def _spans(marks: Mapping[int, Mark], length: int) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for line in sorted(line for line in marks if 1 <= line <= length):
-        after = _AFTER_FRAME if marks[line].failing else _AFTER_DEFINITION
-        first, last = max(line - _BEFORE, 1), min(line + after, length)
+        first, last = max(line - _AROUND, 1), min(line + marks[line].reach, length)
         if spans and first <= spans[-1][1] + 1:
             first, reached = spans.pop()
             last = max(last, reached)

@@ -80,5 +80,5 @@ search.addEventListener("input", refresh);
 filter.addEventListener("change", refresh);
 more.addEventListener("click", () => extend(MORE_ROWS));
 // Going back restores the search box and the filter only after this script has run.
-addEventListener("pageshow", (event) => event.persisted || setTimeout(() => (search.value || filter.value) && refresh()));
+addEventListener("pageshow", () => setTimeout(() => (search.value || filter.value) && refresh()));
 refresh();
