@@ -30,6 +30,7 @@ def basic_cases(assignment: Assignment) -> list[Case]:
     notebook = notebook_source(f"{assignment.name}.ipynb", lesson.notebook(assignment).encode())
     return [
         Case(_shown(assignment, assignment.reference), script(assignment.reference_text), "full"),
+        Case("the reference without demo cells", script(lesson.solved_script(assignment)), "full"),
         Case("the stub script", script(lesson.script(assignment)), "zero"),
         Case("the stub notebook", (notebook,), "zero"),
     ]

@@ -48,6 +48,7 @@ class Judge:
         appeal: bool = False,
     ) -> None:
         self.kit, self.sandbox, self.checks = kit, sandbox, checks
+        self.secrets = secrets
         self.keys = secrets.keys if secrets else {}
         self.reveal, self._appeal = reveal or appeal, appeal
         self._practice = self._grading = Replay(kit.manifest, checks, kit.practice)

@@ -12,7 +12,7 @@ from autograder.language import _
 from autograder.results.model import Failure, PartStatus, Place
 from autograder.sandbox import scratch, wire
 from autograder.sandbox.session import Stop
-from autograder.sandbox.wire import Opaque, Raised
+from autograder.sandbox.wire import Raised
 
 _MAX_SHOWN = 12
 _ONE_LINE = 88
@@ -56,8 +56,6 @@ def shown(value: Any, depth: int = 0) -> str:
         value = value.tolist()
     if isinstance(value, float):
         return f"{value + 0.0:.8g}"
-    if isinstance(value, Opaque):
-        return f"<{value.description}>"
     if not isinstance(value, list | tuple):
         return repr(value)[:200] if not isinstance(value, dict) or depth == 0 else "{...}"
     if depth > 2:

@@ -35,17 +35,31 @@ class LessonCell:
     points: float = 0.0
 
 
-def cells(assignment: Assignment) -> list[LessonCell]:
-    """The student's version, in the language in use."""
+def _reference_cells(assignment: Assignment) -> Iterator[Any]:
     from jupytext.cell_reader import DoublePercentScriptCellReader as Reader
 
-    lesson: list[LessonCell] = []
     lines = assignment.reference_text.split("\n")
     while any(lines):
         cell, length = Reader({"extension": ".py"}, "python").read(lines)
         lines = lines[length:]
         if cell.source.strip():
-            lesson += _converted(assignment, cell)
+            yield cell
+
+
+def solved_script(assignment: Assignment) -> str:
+    """What the stub script becomes when it is filled in just as the reference is."""
+    return "\n\n".join(
+        cell.source
+        for cell in _reference_cells(assignment)
+        if cell.cell_type == "code" and "demo" not in cell.metadata.get("tags", [])
+    )
+
+
+def cells(assignment: Assignment) -> list[LessonCell]:
+    """The student's version, in the language in use."""
+    lesson = [
+        made for cell in _reference_cells(assignment) for made in _converted(assignment, cell)
+    ]
     if assignment.questions and not any(cell.role == "quiz" for cell in lesson):
         lesson += _quiz(assignment)
     checked = {cell.part for cell in lesson if cell.role == "check"}

@@ -1,6 +1,6 @@
 """One submission in the sandbox: calls by name, a time budget for each, and restarts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +15,7 @@ from autograder.sandbox.wire import Batch, Open, Replies, Survey
 
 _KILLED = -9
 _MAX_KILLS = 2
+_MAX_BYTES_FROM_A_FUNCTION = 32 << 20
 
 
 @dataclass(eq=False)
@@ -39,6 +40,7 @@ class Session:
         self._child: Child | None = None
         self._libraries: tuple[str, ...] = ()
         self._kills = 0
+        self._received: Counter[str] = Counter()
         self.stops: dict[str, Stop] = {}
         self._start()
         if self.survey.libraries and sandbox.policy.fork:
@@ -63,7 +65,11 @@ class Session:
         child = self._child or self._start()
         request = wire.encode(Batch([Raw(call) for call in calls], fresh))
         try:
-            replies = wire.decode(child.ask(request, self._budgets[name]), Replies)
+            reply = child.ask(request, self._budgets[name])
+            self._received[name] += len(reply)
+            if self._received[name] > _MAX_BYTES_FROM_A_FUNCTION:
+                raise Halted("oversized")
+            replies = wire.decode(reply, Replies)
             if len(replies.outcomes) == len(calls) and replies.stopped_at is None:
                 return [bytes(outcome) for outcome in replies.outcomes]
             halted = Halted("garbled")
@@ -102,6 +108,7 @@ class Session:
 
     def renew_budgets(self) -> None:
         self._budgets.clear()
+        self._received.clear()
 
     def close(self) -> None:
         child, self._child = self._child, None

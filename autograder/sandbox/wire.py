@@ -2,7 +2,6 @@
 
 import math
 import struct
-from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -16,7 +15,9 @@ from autograder.sources import Source
 T = TypeVar("T")
 
 HEADER = struct.Struct("<I")
-MAX_REPLY_BYTES = 16 << 20
+MAX_REPLY_BYTES = 4 << 20
+MAX_ITEMS = 200_000
+MAX_DEPTH = 16
 MAX_DIMENSIONS = 6
 
 _OPAQUE = 0
@@ -27,11 +28,17 @@ _CODES = {"f": 1, "i": 2, "u": 2, "b": 3}
 Dress = Literal["", "columns", "matrix_columns", "matrix_row"]
 
 
-@dataclass(frozen=True)
 class Opaque:
-    """Stands for a returned object that is not data."""
+    """Stands for a returned object that is not data. A dataclass would be sent as a mapping."""
 
-    description: str
+    def __init__(self, description: str) -> None:
+        self.description = description
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Opaque) and other.description == self.description
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
 
 
 class Open(Struct, tag=True, frozen=True):
@@ -71,6 +78,20 @@ class Outcome(Struct, array_like=True, frozen=True):
     changed: tuple[int, ...] = ()
     printed: bool = False
     raised: Raised | None = None
+
+    def __post_init__(self) -> None:
+        # Whatever walks the value later can then neither recurse too deep nor take too long.
+        level, count = [self.value], 0
+        for _ in range(MAX_DEPTH):
+            nested = [
+                v.values() if type(v) is dict else v for v in level if type(v) in (list, dict)
+            ]
+            if not nested:
+                return
+            if (count := count + sum(map(len, nested))) > MAX_ITEMS:
+                break
+            level = [item for items in nested for item in items]
+        raise ValueError("the result holds too many items, or is nested too deeply")
 
 
 class Replies(Struct, array_like=True, frozen=True):

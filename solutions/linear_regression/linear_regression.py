@@ -10,9 +10,10 @@
 # function is a cell that checks it and tells you what to look at next.
 
 # %%
+import numpy as np
+
 # %% tags=["demo"]
 import matplotlib.pyplot as plt
-import numpy as np
 
 population, profit = np.loadtxt("data/city_profit.txt", delimiter=",", unpack=True)
 X_cities = np.column_stack([np.ones(len(population)), population])
@@ -125,7 +126,8 @@ plt.show()
 
 # %% tags=["demo"] needs=["compute_cost", "gradient_descent"]
 intercepts, slopes = np.linspace(-8, 3, 50), np.linspace(-0.5, 2.5, 50)
-heights = [[compute_cost(X_cities, profit, np.array([a, b])) for a in intercepts] for b in slopes]
+grid = [np.array([intercept, slope]) for slope in slopes for intercept in intercepts]
+heights = [compute_cost(X_cities, profit, theta) for theta in grid]
 path = [np.zeros(2)]
 for steps in [1] * 5 + [100] * 15:
     path.append(np.ravel(gradient_descent(X_cities, profit, path[-1], 0.01, steps)[0]))

@@ -15,6 +15,7 @@ from autograder.sandbox.child.program import Program
 from autograder.sandbox.wire import Raised
 
 _MAX_FRAMES = 6
+_NEVER_SHADOWED = ("numpy", "pandas", "scipy", "matplotlib", "math", "os")
 
 
 class Loader:
@@ -101,7 +102,9 @@ class Loader:
 
     def _sibling(self, dotted: str) -> Module | None:
         root = dotted.partition(".")[0]
-        if root in sys.stdlib_module_names or root in ("numpy", "pandas", "scipy", "matplotlib"):
+        # A lone file's name may be the LMS's doing, and hides no module.
+        alone = len(self.program.modules) == 1
+        if alone or root in sys.builtin_module_names or root in _NEVER_SHADOWED:
             return None
         return self.program.by_stem.get(dotted.rpartition(".")[2])
 

@@ -9,7 +9,8 @@ from types import CodeType
 # All that a course's stub does before the student has added anything.
 _PREPARING_CALLS = {"zeros", "zeros_like", "copy", "len", "range", "append", "size", "shape"}
 _PREPARING_CALLS |= {"NotImplementedError"}
-_WORK = (ast.BinOp, ast.AugAssign, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.comprehension, ast.If)
+_PREPARING = (ast.Assign, ast.Expr, ast.For, ast.Pass, ast.Raise, ast.Return)
+_WORK = (ast.BinOp, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.comprehension)
 
 
 @dataclass
@@ -90,6 +91,10 @@ def is_stub(function: ast.FunctionDef, graded: frozenset[str]) -> bool:
     for statement in reversed(function.body):
         for node in ast.walk(statement):
             if isinstance(node, _WORK):
+                return False
+            if isinstance(node, ast.stmt) and not isinstance(node, _PREPARING):
+                return False
+            if isinstance(node, ast.Raise) and "NotImplemented" not in ast.unparse(node):
                 return False
             if isinstance(node, ast.Call):
                 called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")

@@ -1,0 +1,158 @@
+"""The student's folder: what is not in it, and that its three ways of checking agree."""
+
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+import msgspec
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from autograder.checks.kit import Kit
+
+NOT_HALVED = "def compute_cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2)\n"
+
+
+@pytest.fixture(scope="module")
+def released(cli, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handout")
+    cli("release", "linear_regression", "--out", folder)
+    return folder
+
+
+@pytest.fixture
+def handout(released, tmp_path):
+    return shutil.copytree(released, tmp_path / "my work")
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    """It has the libraries, but neither the staff package nor those for confinement."""
+    env = tmp_path_factory.mktemp("env")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", env], check=True)
+    packages = next(env.glob("lib/*/site-packages"))
+    for entry in os.scandir(sysconfig.get_path("purelib")):
+        if not re.search("autograder|landlock|seccomp|jinja|babel|filelock|nbgrader", entry.name):
+            (packages / entry.name).symlink_to(entry.path)
+    return env / "bin/python"
+
+
+def run(python, handout, *arguments, **environment):
+    options = {"cwd": handout, "env": os.environ | environment, "text": True}
+    return subprocess.run([python, *arguments], capture_output=True, **options)
+
+
+def contents(data):
+    yield data
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        yield from (inner for name in archive.namelist() for inner in contents(archive.read(name)))
+
+
+def test_it_holds_nothing_secret(released, prepared, assignment):
+    files = [path.read_bytes() for path in released.rglob("*") if path.is_file()]
+    everything = b"\n".join(inner for data in files for inner in contents(data))
+    solutions = re.findall(r"BEGIN SOLUTION\n(.*?)###", assignment.reference_text, re.S)
+    code = [*solutions, *(sample.forms[-1] for sample in assignment.mistakes)]
+    lines = {line.strip() for text in code for line in text.split("\n")}
+    secrets = [line for line in lines if re.search(r" @ | / |\.std\(|\.mean\(", line)]
+    secrets += [text for c in prepared.checks if c.hidden for text in (c.name, c.title)]
+    secrets += [key.explanation for key in prepared.secrets.keys.values()]
+    secrets += [(assignment.state / "seed").read_text().strip()]
+    assert len(secrets) > 100
+    assert [secret for secret in secrets if secret.encode() in everything] == []
+    drawn = [e for examples in prepared.secrets.grading.values() for e in examples if not e.pinned]
+    assert not any(example.arguments in everything for example in drawn)
+    kit = msgspec.msgpack.decode((released / "checks/practice.msgpack").read_bytes(), type=Kit)
+    assert all(kit.questions[name].answer is None for name in prepared.secrets.keys)
+
+
+def test_it_does_not_depend_on_the_key_and_is_refused_if_the_reference_fails(cli, tmp_path):
+    course = tmp_path / "course"
+    cli("init", course)
+    reference = course / "solutions/linear_regression/linear_regression.py"
+    cli("release", "linear_regression", "--out", tmp_path / "out", cwd=course)
+    reference.write_text(reference.read_text().replace('"samuel": "c"', '"samuel": "a"'))
+    (course / ".autograder/seed").write_text("another")
+    # Releasing into the same folder succeeds only if every byte is the same.
+    cli("release", "linear_regression", "--out", tmp_path / "out", cwd=course)
+    (tmp_path / "out/linear_regression.py").write_text("work")
+    again = cli("release", "linear_regression", "--out", tmp_path / "out", cwd=course, code=1)
+    assert "already holds linear_regression.py" in again.stderr
+    reference.write_text(reference.read_text().replace("(2 * len(y))", "len(y)"))
+    refusal = cli("release", "linear_regression", "--out", tmp_path / "new", cwd=course, code=1)
+    assert "the reference fails" in refusal.stderr
+    assert not (tmp_path / "new").exists()
+
+
+def test_from_the_blank_stub_to_every_check(python, handout, work):
+    blank = run(python, handout, "check.pyz")
+    assert blank.returncode == 1
+    assert "Next: compute_cost\n  compute_cost is still to be written." in blank.stdout
+
+    (handout / "linear_regression.py").write_text(work(NOT_HALVED))
+    wrong = run(python, handout, "check.pyz", COLUMNS="80").stdout
+    assert "twice too large" in wrong and "\x1b" not in wrong
+    assert len(wrong.splitlines()) <= 24
+    assert "\x1b[31m" in run(python, handout, "check.pyz", FORCE_COLOR="1", TERM="xterm").stdout
+    result = json.loads(run(python, handout, "check.pyz", "--json").stdout)
+    assert result["parts"]["compute_cost"]["mistake"] == "cost-not-halved"
+    under_pytest = run(python, handout, "-m", "pytest")
+    assert under_pytest.returncode == 1
+    assert under_pytest.stdout.count("twice too large") == 1
+
+    # A wrong answer to the graded quiz passes here, since it is well formed.
+    answers = "quiz_answers.update(samuel='a', practice_cost=4)\n"
+    (handout / "linear_regression.py").write_text(work() + answers)
+    done = run(python, handout, "check.pyz")
+    assert done.returncode == 0
+    assert "practice_cost: not quite" in done.stdout and "samuel" not in done.stdout
+    assert run(python, handout, "-m", "pytest").returncode == 0
+
+
+def test_watching_checks_again_on_a_save(python, handout, work):
+    command = [python, "check.pyz", "--watch", "--json"]
+    with subprocess.Popen(command, cwd=handout, stdout=subprocess.PIPE) as watcher:
+        try:
+            assert json.loads(watcher.stdout.readline())["score"] == 0
+            (handout / "draft").write_text(work())
+            (handout / "draft").replace(handout / "linear_regression.py")
+            assert json.loads(watcher.stdout.readline())["score"] == 85
+        finally:
+            watcher.kill()
+
+
+def executed(handout, *solutions):
+    notebook = nbformat.read(handout / "linear_regression.ipynb", 4)
+    nbformat.validate(notebook)
+    for code in solutions:
+        for cell in notebook.cells:
+            if cell.source.startswith(code[:14]):
+                cell.source = code
+    NotebookClient(notebook, resources={"metadata": {"path": handout}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert not any(output.get("name") == "stderr" for output in outputs)
+    plots = sum("image/png" in output.get("data", {}) for output in outputs)
+    return "".join(output.get("text", "") for output in outputs), plots
+
+
+def test_the_unfilled_notebook_runs_to_its_end(handout):
+    text, plots = executed(handout)
+    assert text.count("is still to be written") == 4
+    assert "Still to do: compute_cost" in text
+    assert plots == 1
+
+
+def test_the_filled_notebook_plots_and_survives_an_endless_loop(handout, composer):
+    endless = "def normal_eqn(X, y):\n    while True:\n        pass"
+    text, plots = executed(handout, *composer.cells(), endless)
+    assert text.count("still running after 3 seconds") == 1
+    assert "A city of 70,000" in text
+    assert plots == 5
