@@ -109,6 +109,11 @@ def release(
 
         handout.release(prepared, out)
         click.echo(f"Wrote the handout to {out}. Zip that folder and give it to the students.")
+    if gradescope:
+        from autograder.gradebooks import gradescope as bundle
+
+        bundle.release(prepared, gradescope)
+        click.echo(f"Wrote {gradescope}. It holds the solutions: give it to Gradescope alone.")
 
 
 @click.command()

@@ -1,0 +1,104 @@
+"""Grades one submission inside Gradescope's container."""
+
+import json
+import os
+import stat
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograder.checks.judge import Judge
+from autograder.course import parcel
+from autograder.course.manifest import QUIZ
+from autograder.course.prepare import Prepared, policy
+from autograder.errors import UserError
+from autograder.gradebooks import gradescope_results as view
+from autograder.grading.student import judged
+from autograder.intake.submissions import Item, Submission
+from autograder.intake.uploads import fetch
+from autograder.language import speaking
+from autograder.sandbox import canary
+from autograder.sandbox.child.host import SLOW_LIBRARIES
+from autograder.sandbox.launch import Sandbox
+from autograder.storage import private_folder, write_private
+
+PARCEL = "assignment.msgpack"
+_STUDENT = "student"
+
+
+def run(root: Path) -> int:
+    """What it prints reaches the staff alone."""
+    results = private_folder(root / "results")
+    packed = (root / "source" / PARCEL).read_bytes()
+    with parcel.opened(packed) as prepared, speaking(prepared.kit.catalogue):
+        try:
+            with _confined(prepared, _make_private(root)) as sandbox:
+                print(f"Isolation: {sandbox.policy.isolation}")
+                report, code = _grade(prepared, sandbox, root / "submission"), 0
+        except Exception as error:
+            cause = str(error) if isinstance(error, UserError) else traceback.format_exc()
+            print(f"NOT GRADED. {cause}")
+            report, code = view.grader_error(), 1
+    write_private(results / "results.json", json.dumps(report, indent=1).encode())
+    return code
+
+
+def rehearse(root: Path) -> None:
+    """Fails the image's build if a library is missing, and fills the caches that it keeps."""
+    with parcel.opened((root / "source" / PARCEL).read_bytes()) as prepared:
+        print(f"Loaded {len(prepared.checks)} checks of {prepared.kit.name}.")
+        with Sandbox(policy(prepared.assignment, "none")) as sandbox:
+            child = sandbox.start(list(SLOW_LIBRARIES))
+            child.end()
+            child.channel.close()
+
+
+def _make_private(root: Path) -> list[Path]:
+    """All but Python itself. The submission's metadata holds earlier results, hidden ones too."""
+    paths = [path for path in root.iterdir() if path.name != "runtime"]
+    # Where building the image may leave the bundle.
+    paths += root.parent.glob("tmp/autograder.zip")
+    paths = [path for path in paths if not path.is_symlink()]
+    for path in paths:
+        if (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077:
+            path.chmod(mode & 0o700)
+    return paths
+
+
+def _confined(prepared: Prepared, private: Sequence[Path]) -> Sandbox:
+    causes = []
+    for isolation in ("landlock", "user") if os.geteuid() == 0 else ("landlock",):
+        try:
+            return canary.verified(policy(prepared.assignment, isolation, *private))
+        except canary.Unconfined as error:
+            causes.append(f"{isolation}: {error.args[0]}")
+    raise UserError("\n".join(["Student code cannot be confined, so it was not run.", *causes]))
+
+
+def _grade(prepared: Prepared, sandbox: Sandbox, folder: Path) -> view.Json:
+    kit, checks, secrets = prepared.kit, prepared.checks, prepared.secrets
+    upload = fetch(Submission(_STUDENT, None, (Item("", str(folder)),)))
+    result, work = judged(Judge(kit, checks, sandbox, secrets), _STUDENT, upload)
+    if result.status == "grader_error":
+        raise UserError(result.message)
+    if result.status == "unreadable":
+        print(f"NOT GRADED. {result.message!a}")
+        return view.unreadable(result)
+    quiz, revealed = None, {}
+    if result.answers:
+        # A judge that has no key cannot give it away.
+        keyless = Judge(kit, checks, sandbox).result(_STUDENT, work.sources, only=[QUIZ])
+        quiz = keyless.parts.get(QUIZ)
+    if failed := [n for n, part in result.parts.items() if part.status == "failed" and n != QUIZ]:
+        judge = Judge(kit, checks, sandbox, secrets, reveal=True)
+        revealed = judge.result(_STUDENT, work.sources, only=failed).parts
+    return view.graded(result, quiz, revealed, kit.questions, secrets.keys)
+
+
+if __name__ == "__main__":
+    _root = Path(sys.argv[-1]).resolve()
+    if "--rehearse" in sys.argv:
+        rehearse(_root)
+    else:
+        sys.exit(run(_root))

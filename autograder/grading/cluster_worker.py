@@ -1,0 +1,103 @@
+"""What runs on a Dask worker. Each task borrows a judge, so no two threads share one."""
+
+import asyncio
+import threading
+from pathlib import Path
+
+from msgspec import Struct
+
+from autograder.checks.judge import Judge
+from autograder.course import parcel
+from autograder.course.prepare import engine_digest, policy
+from autograder.errors import UserError
+from autograder.grading import student
+from autograder.grading.student import Job
+from autograder.grading.workers import Setup
+from autograder.results.model import Result
+from autograder.sandbox import canary
+from autograder.sandbox.launch import Isolation
+
+# A command that was killed cannot ask for its judges to be closed.
+_IDLE_SECONDS = 20
+
+OTHER_ENGINE = (
+    "it has another version of autograder or numpy. "
+    "Install the same versions as here, and restart it."
+)
+
+
+class Cargo(Struct, frozen=True):
+    """All that a worker needs to take part in one run."""
+
+    run: str
+    engine: str
+    parcel: bytes
+    isolation: Isolation
+    # Hidden too, for a worker that shares the instructor's disk after all.
+    secrets: tuple[str, ...]
+    reveal: bool
+
+
+_lock = threading.Lock()
+_idle: dict[Judge, tuple[str, threading.Timer]] = {}
+# Importing checks changes sys.path and sys.modules.
+_importing = threading.Lock()
+
+
+def hold(cargo: Cargo) -> Cargo:
+    """As a task's result it reaches each worker once, and Dask makes it anew if it is lost."""
+    return cargo
+
+
+async def warm_up(cargo: Cargo) -> None:
+    """Raises if this worker is unfit. The event loop stays free to send its heartbeats."""
+    _give_back(cargo.run, await asyncio.to_thread(_new_judge, cargo))
+
+
+def grade(cargo: Cargo, job: Job) -> tuple[Result, bytes]:
+    judge = _borrow(cargo.run) or _new_judge(cargo)
+    try:
+        return student.grade(judge, job)
+    finally:
+        _give_back(cargo.run, judge)
+
+
+def release(run: str) -> None:
+    while judge := _borrow(run):
+        judge.sandbox.close()
+
+
+def _new_judge(cargo: Cargo) -> Judge:
+    if engine_digest() != cargo.engine:
+        raise UserError(OTHER_ENGINE)
+    # A judge needs the files no longer, so a worker that is killed later leaves none behind.
+    with parcel.opened(cargo.parcel) as prepared:
+        with _importing:
+            prepared.checks  # noqa: B018
+        rules = policy(prepared.assignment, cargo.isolation, *map(Path, cargo.secrets))
+        return Setup(prepared, rules, cargo.reveal).judge(canary.verified(rules))
+
+
+def _borrow(run: str) -> Judge | None:
+    with _lock:
+        for judge, (owner, timer) in _idle.items():
+            if owner == run:
+                timer.cancel()
+                del _idle[judge]
+                return judge
+    return None
+
+
+def _give_back(run: str, judge: Judge) -> None:
+    timer = threading.Timer(_IDLE_SECONDS, _retire, [judge])
+    timer.daemon = True
+    with _lock:
+        _idle[judge] = run, timer
+        timer.start()
+
+
+def _retire(judge: Judge) -> None:
+    with _lock:
+        was_idle = _idle.pop(judge, None)
+    if was_idle:
+        judge.sandbox.close()
