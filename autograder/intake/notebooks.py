@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextvars import ContextVar
+from itertools import count
 
 from msgspec import DecodeError, Raw, Struct, json
 
@@ -29,6 +30,7 @@ class _Cell(Struct):
     cell_type: str
     source: Raw = _NOTHING
     input: Raw = _NOTHING  # nbformat 3
+    metadata: Raw = _NOTHING
 
     def __post_init__(self) -> None:
         _count_cell()
@@ -71,12 +73,8 @@ _source_decoder: json.Decoder[str | list[str] | None] = json.Decoder(str | list[
 
 def code_cells(data: bytes, cells_seen: Iterator[int]) -> list[Cell]:
     """`data` has no byte order mark; `cells_seen` counts on through all of one's notebooks."""
-    _cells_seen.set(cells_seen)
-    for word in _NOT_JSON:
-        data = word.sub(b"0", data, _MOST_GAPS)
     try:
-        notebook = _notebook_decoder.decode(data)
-        cells = notebook.cells + [cell for sheet in notebook.worksheets for cell in sheet.cells]
+        notebook, cells = _decoded(data, cells_seen)
         code = {
             number: max(cell.source, cell.input, key=len)
             for number, cell in enumerate(cells, 1)
@@ -90,6 +88,25 @@ def code_cells(data: bytes, cells_seen: Iterator[int]) -> list[Cell]:
     if notebook.metadata and not notebook.metadata.may_be_python():
         raise Refused(Flaw.OTHER_LANGUAGE)
     return found
+
+
+def all_cells(data: bytes) -> list[tuple[str, str, bytes]]:
+    """Each cell's type, text and undecoded metadata, for a notebook that `code_cells` accepts."""
+    try:
+        return [
+            (cell.cell_type, _text(max(cell.source, cell.input, key=len)), bytes(cell.metadata))
+            for cell in _decoded(data, count(1))[1]
+        ]
+    except (DecodeError, RecursionError, UnicodeDecodeError) as error:
+        raise Refused(Flaw.BROKEN_NOTEBOOK) from error
+
+
+def _decoded(data: bytes, cells_seen: Iterator[int]) -> tuple[_Notebook, list[_Cell]]:
+    _cells_seen.set(cells_seen)
+    for word in _NOT_JSON:
+        data = word.sub(b"0", data, _MOST_GAPS)
+    notebook = _notebook_decoder.decode(data)
+    return notebook, notebook.cells + [c for sheet in notebook.worksheets for c in sheet.cells]
 
 
 def _text(source: Raw) -> str:
