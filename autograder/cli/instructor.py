@@ -71,7 +71,13 @@ def grade(
     if nbgrader:
         if submissions or out or scheduler:
             raise click.UsageError("--nbgrader takes no SUBMISSIONS, --out or --scheduler.")
-        raise NotImplementedError
+        from autograder.gradebooks.nbgrader.batch import grade_course
+
+        given = click.get_current_context().get_parameter_source("language")
+        chosen = None if given is click.core.ParameterSource.DEFAULT else language
+        summary = grade_course(nbgrader, assignment, reveal, trusted, jobs, chosen, course)
+        click.echo(f"Wrote the gradebook and the feedback in {summary.folder}.")
+        _finish(summary, files=False)
     if not submissions or not out:
         raise click.UsageError("Give SUBMISSIONS and --out DIR, or --nbgrader COURSE.")
     from autograder.grading import batch
@@ -104,6 +110,10 @@ def release(
 
     prepared = prepare(options.assignment(course, assignment), language)
     require_sound(prepared)
+    if nbgrader:
+        from autograder.gradebooks.nbgrader import release as into_course
+
+        click.echo("\n".join(into_course.release(prepared, nbgrader)))
     if out:
         from autograder.handout import release as handout
 

@@ -154,10 +154,10 @@ def notebook_cell(cell: LessonCell, identifier: str) -> dict[str, Any]:
     return made | {"cell_type": "code", "execution_count": None, "outputs": []}
 
 
-def notebook_text(made: list[dict[str, Any]]) -> str:
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+def notebook_text(made: list[dict[str, Any]], **metadata: Any) -> str:
+    metadata["kernelspec"] = {"display_name": "Python 3", "language": "python", "name": "python3"}
     lined = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in made]
-    whole = {"cells": lined, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    whole = {"cells": lined, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 

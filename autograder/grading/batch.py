@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from dataclasses import replace as replace_field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -24,6 +24,8 @@ from autograder.results.store import Adjustments, Run, Store
 from autograder.sandbox import canary
 from autograder.sandbox.launch import Isolation, Sandbox
 from autograder.storage import digest
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -90,9 +92,9 @@ def grade_class(
             # So that a run that is cut short leaves no table that passes for its outcome.
             (out / "grades.csv").unlink(missing_ok=True)
             with closing(graded):
-                for result, page in _with_progress(graded, len(todo)):
+                for result, page in with_progress(graded, len(todo)):
                     store.save(result, page)
-                    results[result.student] = _slim(result)
+                    results[result.student] = slim(result)
             ordered = [results[each.student] for each in roster.submissions]
             _write_overviews(store, setup.prepared, ordered, roster.skipped)
     return Summary(ordered, reused, roster.skipped, out)
@@ -110,13 +112,13 @@ def _sort_out(
         name = submission.student
         job = Job(submission, overrides.get(name, {}), basis)
         if name in stored and (old := store.finished(name, job.fingerprint(fetch(submission)))):
-            results[name] = _slim(old)
+            results[name] = slim(old)
         else:
             todo.append(job)
     return results, todo
 
 
-def _slim(result: Result) -> Result:
+def slim(result: Result) -> Result:
     """What the overviews need, so that a large class fits in memory."""
     parts = {
         name: replace(
@@ -133,9 +135,7 @@ def _slim(result: Result) -> Result:
     return replace(result, parts=parts)
 
 
-def _with_progress(
-    graded: Iterable[tuple[Result, bytes]], total: int
-) -> Iterator[tuple[Result, bytes]]:
+def with_progress(graded: Iterable[T], total: int) -> Iterator[T]:
     if total < 2 or not sys.stderr.isatty():
         return iter(graded)
     from tqdm import tqdm

@@ -1,0 +1,167 @@
+"""nbgrader's gradebook. We set automatic scores, flags and penalties, never a person's marks."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any
+
+from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy.orm import selectinload
+
+from autograder.errors import UserError
+from autograder.gradebooks.nbgrader.feedback import Standing
+from autograder.gradebooks.nbgrader.layout import Slot, test_id
+from autograder.gradebooks.nbgrader.marking import Marked
+
+
+class Book:
+    """One assignment's rows. `converter` is nbgrader's, and brings the course's settings."""
+
+    def __init__(self, converter: Any, assignment: str) -> None:
+        self._gradebook = api.Gradebook(converter.coursedir.db_url, converter.coursedir.course_id)
+        self._db = self._gradebook.db
+        try:
+            self._notebook = self._gradebook.find_notebook(assignment, assignment)
+        except api.MissingEntry:
+            self.close()
+            raise UserError(
+                f"The gradebook has no {assignment}. Run: nbgrader generate_assignment {assignment}"
+            ) from None
+        notebook = self._notebook
+        self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
+        self.other_notebooks = [n.name for n in notebook.assignment.notebooks if n is not notebook]
+        # Names by the database's own ids.
+        self._graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
+        self._commented = {c.id: c.name for c in notebook.solution_cells + notebook.task_cells}
+        self.slots = self._slots()
+        self._late = AssignLatePenalties(parent=converter)
+        self._late.init_plugin()
+        self._db.rollback()
+
+    def close(self) -> None:
+        self._gradebook.close()
+
+    def _slots(self) -> dict[str, Slot]:
+        notebook = self._notebook
+        points = {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
+        solutions = {cell.name for cell in notebook.solution_cells}
+        tasks = {cell.name for cell in notebook.task_cells}
+        return {
+            cell.name: Slot(
+                cell.name,
+                cell.cell_type,
+                cell.source,
+                cell.checksum,
+                cell.locked,
+                cell.name in solutions,
+                cell.name in tasks,
+                points.get(cell.name),
+            )
+            for cell in notebook.source_cells
+        }
+
+    def enrolled(self) -> set[str]:
+        return {student for (student,) in self._db.query(api.Student.id)}
+
+    def enter(self, batch: Sequence[tuple[Marked, datetime | None]]) -> None:
+        """In one transaction, so that a crash leaves each student's rows old or new."""
+        students = [marked.record.result.student for marked, _ in batch]
+        try:
+            notebooks = self._submitted(students)
+            known = self._db.query(api.Student).filter(api.Student.id.in_(students))
+            for student in set(students) - {student.id for student in known}:
+                self._db.add(api.Student(id=student))
+            for student, (marked, timestamp) in zip(students, batch, strict=True):
+                notebook = notebooks.get(student) or self._new_submission(student)
+                notebook.assignment.timestamp = timestamp
+                self._score(notebook, marked)
+                self._penalise(notebook, student)
+            self._db.commit()
+        finally:
+            self._db.rollback()
+
+    def standings(self, students: Collection[str]) -> dict[str, Standing]:
+        """As of now: someone may be marking in formgrader while we run."""
+        found = {
+            student: Standing(
+                auto={self._graded[g.cell_id]: g.auto_score for g in notebook.grades},
+                manual={self._graded[g.cell_id]: g.manual_score for g in notebook.grades},
+                comments={
+                    self._commented[comment.cell_id]: comment.manual_comment
+                    for comment in notebook.comments
+                    if comment.manual_comment
+                },
+                extra_credit=sum(g.extra_credit or 0.0 for g in notebook.grades if _has_score(g)),
+                score=_total(notebook),
+                late_penalty=notebook.late_submission_penalty or 0.0,
+            )
+            for student, notebook in self._submitted(students).items()
+        }
+        self._db.rollback()
+        return found
+
+    def _submitted(self, students: Collection[str]) -> dict[str, Any]:
+        notebook, submission = api.SubmittedNotebook, api.SubmittedAssignment
+        rows = (
+            self._db.query(submission, notebook)
+            .join(submission.notebooks)
+            .filter(notebook.notebook_id == self._notebook_id, submission.student_id.in_(students))
+            .options(*map(selectinload, (notebook.grades, notebook.comments, notebook.assignment)))
+            .populate_existing()
+        )
+        return {row[0].student_id: row[1] for row in rows}
+
+    def _new_submission(self, student: str) -> Any:
+        """As `Gradebook.add_submission` makes it, but without a commit for each student."""
+        submission = api.SubmittedAssignment(assignment_id=self._assignment_id, student_id=student)
+        notebook = api.SubmittedNotebook(
+            notebook_id=self._notebook_id,
+            assignment=submission,
+            grades=[api.Grade(cell_id=cell, needs_manual_grade=True) for cell in self._graded],
+            comments=[api.Comment(cell_id=cell) for cell in self._commented],
+        )
+        self._db.add(submission)
+        return notebook
+
+    def _score(self, notebook: Any, marked: Marked) -> None:
+        answers = marked.record.answers
+        scores = {name: 0.0 for name, answer in answers.items() if answer == ""}
+        scores |= {test_id(name): part.score for name, part in marked.record.result.parts.items()}
+        for grade in notebook.grades:
+            score = scores.get(self._graded[grade.cell_id])
+            if grade.manual_score is None:
+                grade.needs_manual_grade = score is None
+            elif marked.changed or score != grade.auto_score:
+                grade.needs_manual_grade = True
+            grade.auto_score = score
+        for comment in notebook.comments:
+            untouched = answers.get(self._commented[comment.cell_id]) == ""
+            comment.auto_comment = "No response." if untouched else None
+
+    def _penalise(self, notebook: Any, student: str) -> None:
+        """As AssignLatePenalties does, through the course's own plug-in."""
+        if not self._late.enabled:
+            return
+        submission, due, penalty = notebook.assignment, self._notebook.assignment.duedate, None
+        if due and submission.timestamp:
+            due = due + submission.extension if submission.extension else due
+            if (seconds := (submission.timestamp - due).total_seconds()) > 0:
+                score = _total(notebook)
+                penalty = self._late.plugin_inst.late_submission_penalty(student, score, seconds)
+                penalty = None if penalty is None else max(0.0, min(penalty, score))
+        notebook.late_submission_penalty = penalty
+
+
+def _has_score(grade: Any) -> bool:
+    return grade.manual_score is not None or grade.auto_score is not None
+
+
+def _total(notebook: Any) -> float:
+    """`SubmittedNotebook.score`, without a query."""
+    return float(
+        sum(
+            (g.auto_score if g.manual_score is None else g.manual_score) + (g.extra_credit or 0.0)
+            for g in notebook.grades
+            if _has_score(g)
+        )
+    )

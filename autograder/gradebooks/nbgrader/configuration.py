@@ -1,0 +1,72 @@
+"""nbgrader_config.py: our block in it, and reading it as nbgrader's own commands do."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import UserError
+
+FILE = "nbgrader_config.py"
+
+_STEPS = ("GenerateAssignment", "Autograde", "GenerateFeedback")
+_PLUGIN = "autograder.gradebooks.nbgrader.plugin"
+# By name, never by import: nbgrader passes over an error in this file, and grades without it.
+_BLOCK = f"""# BEGIN autograder. Written by `autograder release`; your own settings go above.
+# Assignments that autograder.json does not list are left to the course's own exporters.
+c = get_config()
+c.Autograder.course_exporters = {{}}
+for _step in ({", ".join(f'"{step}"' for step in _STEPS)}):
+    c.Autograder.course_exporters[_step] = c[_step].get("exporter_class")
+    c[_step].exporter_class = "{_PLUGIN}." + _step + "Exporter"
+# END autograder
+"""
+_OLD_BLOCK = re.compile(rb"^# BEGIN autograder\b.*?^# END autograder\b[^\n]*\n?", re.M | re.S)
+_NEW_COURSE = """c = get_config()
+
+{course_id}
+# Where assignments change hands, unless your hub sets it. Students need the same setting.
+# c.Exchange.root = "/usr/local/share/nbgrader/exchange"
+"""
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Any]:
+    """nbgrader's application, as if started in `folder`, where its relative paths begin."""
+    from nbgrader.apps import NbGrader
+
+    path = sys.path[:]
+    with chdir(folder):
+        app = NbGrader(log_level=logging.ERROR, raise_config_file_errors=True)
+        try:
+            try:
+                app.initialize([])
+            except (Exception, SystemExit) as error:
+                cause = f"{type(error).__name__}: {error}"
+                raise UserError(f"nbgrader cannot load {folder / FILE}. {cause}") from None
+            yield app
+        finally:
+            sys.path[:] = path
+
+
+def install(folder: Path, course_id: str) -> None:
+    """Puts our block last, and leaves all else. `course_id` is the one in force, if any."""
+    path = folder / FILE
+    if path.exists():
+        theirs = _OLD_BLOCK.sub(b"", path.read_bytes())
+    else:
+        name = re.sub(r"[^\w-]", "_", folder.name)
+        line = "" if course_id else f'c.CourseDirectory.course_id = "{name}"\n'
+        theirs = _NEW_COURSE.format(course_id=line).encode()
+    # In place: the file may be a link, or have an owner and a group that matter.
+    path.write_bytes(theirs.rstrip() + b"\n\n" + _BLOCK.encode())
+    with opened(folder) as app:
+        for step in _STEPS:
+            if not str(app.config[step].get("exporter_class")).startswith(_PLUGIN):
+                raise UserError(
+                    f"Another configuration file sets {step}.exporter_class, which turns the "
+                    f"plug-in off. Move that setting to the top of {path}."
+                )

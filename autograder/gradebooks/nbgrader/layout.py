@@ -1,0 +1,54 @@
+"""The cells that nbgrader knows by id, as plain data."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+
+class Slot(Struct, frozen=True):
+    """A cell as it was released. `points` is None unless it is graded."""
+
+    name: str
+    cell_type: str
+    source: str
+    checksum: str
+    locked: bool
+    solution: bool
+    task: bool
+    points: float | None
+
+
+class Layout(Struct, frozen=True):
+    # By id.
+    slots: dict[str, Slot]
+    # The course's own prose, which alone is safe to show as Markdown.
+    prose: frozenset[str]
+
+
+def test_id(part: str) -> str:
+    # nbgrader allows nothing else in an id.
+    return re.sub(r"[^A-Za-z0-9_-]", lambda found: f"-{ord(found[0]):x}", part)
+
+
+def solution_id(part: str) -> str:
+    return f"{test_id(part)}-code"
+
+
+def metadata(
+    name: str,
+    points: float | None = None,
+    *,
+    solution: bool = False,
+    locked: bool = False,
+    task: bool = False,
+) -> dict[str, Any]:
+    fields = {
+        "schema_version": 3,
+        "grade_id": name,
+        "grade": points is not None and not task,
+        "solution": solution,
+        "locked": locked,
+        "task": task,
+    }
+    return {"nbgrader": fields if points is None else fields | {"points": points}}

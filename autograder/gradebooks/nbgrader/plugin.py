@@ -1,0 +1,162 @@
+"""The exporters that nbgrader_config.py names, so that nbgrader's own commands use our engine.
+
+An exporter gets a notebook before it is parsed, and stands outside the lists of preprocessors.
+So a damaged notebook reaches us, and a course's own preprocessors stay as they were.
+"""
+
+import json
+import weakref
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nbconvert.exporters.exporter import Exporter
+from nbconvert.exporters.html import HTMLExporter
+from nbconvert.exporters.notebook import NotebookExporter
+from nbgrader.api import Gradebook
+from nbgrader.converters import NbGraderException
+from traitlets.utils.importstring import import_item
+
+from autograder.errors import UserError
+from autograder.gradebooks.nbgrader import settings
+from autograder.gradebooks.nbgrader.folders import write_all
+
+if TYPE_CHECKING:
+    from autograder.checks.judge import Judge
+    from autograder.gradebooks.nbgrader.desk import Desk
+
+# Without us, `autograde` runs a submission on the kernel that the gradebook names. With this one
+# it stops, before any student code has run and before any mark is given.
+_NO_KERNEL = {
+    "name": "this-assignment-needs-the-autograder-plug-in",
+    "display_name": "None",
+    "language": "python",
+}
+
+
+class _Plugin(Exporter):
+    _step: str
+    _stock: type[Exporter] = NotebookExporter
+    # nbgrader's converter.
+    parent: Any
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Any:
+        """The course's own exporter, where no notebook of this run is ours."""
+        converter = options["parent"]
+        ours = _settings(converter)
+        notebooks = (path for paths in converter.assignments.values() for path in paths)
+        found = (converter.init_single_notebook_resources(path) for path in notebooks)
+        if any(resources["nbgrader"]["assignment"] in ours for resources in found):
+            return super().__new__(cls)
+        config = converter.config
+        theirs = config.Autograder.get("course_exporters", {}).get(cls._step)
+        theirs = theirs or config.BaseConverter.get("exporter_class") or cls._stock
+        return (import_item(theirs) if isinstance(theirs, str) else theirs)(*arguments, **options)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._settings = _settings(self.parent)
+        self._desks: dict[str, Desk] = {}
+        self._open = ExitStack()
+        weakref.finalize(self, self._open.close)
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
+        name, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
+        if name not in self._settings or resources["nbgrader"]["notebook"] != name:
+            return super().from_filename(filename, resources, **options)
+        try:
+            output = self._convert(filename, name, student, resources)
+        finally:
+            # Formgrader's process lives on, so nothing may be left running in it.
+            if filename in self.parent.assignments[max(self.parent.assignments)]:
+                self._open.close()
+        return output, resources | {"output_extension": self.file_extension}
+
+    def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
+        raise NotImplementedError
+
+    def _desk(self, name: str) -> "Desk":
+        from autograder.gradebooks.nbgrader.desk import Desk
+
+        if name not in self._desks:
+            self._desks[name] = Desk(self.parent, name, self._settings[name])
+            self._open.callback(self._desks.pop, name)
+            self._open.callback(self._desks[name].close)
+        return self._desks[name]
+
+
+def _settings(converter: Any) -> dict[str, settings.Settings]:
+    try:
+        return settings.load(Path(converter.coursedir.root))
+    except UserError as error:
+        converter.log.error("%s", error)
+        raise NbGraderException(str(error)) from None
+
+
+class GenerateAssignmentExporter(_Plugin, NotebookExporter):
+    _step = "GenerateAssignment"
+
+    def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
+        output, _ = super(_Plugin, self).from_filename(path, resources)
+        if not self.parent.no_database:
+            coursedir = self.parent.coursedir
+            with Gradebook(coursedir.db_url, coursedir.course_id) as gradebook:
+                gradebook.find_notebook(name, name).kernelspec = json.dumps(_NO_KERNEL)
+                gradebook.db.commit()
+        return output
+
+
+class AutogradeExporter(_Plugin, NotebookExporter):
+    _step = "Autograde"
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._judges: dict[str, Judge] = {}
+
+    def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
+        from autograder.gradebooks.nbgrader import marking
+
+        # nbgrader makes two passes. The second is over what the first has written.
+        if not any(path in paths for paths in self.parent.assignments.values()):
+            return Path(path).read_text("utf-8")
+        desk = self._desk(name)
+        marked = marking.mark(self._judge(name), desk.job(student))
+        desk.enter([marked])
+        write_all(desk.folders.of("autograded", student), desk.receipts(student))
+        if (result := marked.record.result).score is None:
+            self.parent.log.warning("%s needs manual grading: %r", student, result.message)
+        if result.status == "grader_error":
+            # So that the command fails, and the next run tries this student again.
+            raise UserError(result.message)
+        return marked.notebook.decode()
+
+    def _judge(self, name: str) -> "Judge":
+        from autograder.sandbox import canary
+
+        if name not in self._judges:
+            setup = self._desk(name).setup
+            try:
+                sandbox = self._open.enter_context(canary.verified(setup.policy))
+            except canary.Unconfined as error:
+                hint = f'For nbgrader\'s commands, that is "trust_submissions" in {settings.FILE}.'
+                raise UserError(f"{error} {hint}") from None
+            self._open.callback(self._judges.pop, name)
+            self._judges[name] = setup.judge(sandbox)
+        return self._judges[name]
+
+
+class GenerateFeedbackExporter(_Plugin, HTMLExporter):
+    _step, _stock = "GenerateFeedback", HTMLExporter
+
+    def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
+        from autograder.gradebooks.nbgrader import autograded
+
+        if not (record := autograded.record_in(Path(path))):
+            raise UserError(
+                f"{path} holds no result of ours. Run: nbgrader autograde {name} --force"
+            )
+        desk = self._desk(name)
+        [(_, page)] = desk.pages({student: record})
+        others = dict.fromkeys(desk.folders.pages(student)[1:], page.encode())
+        write_all(desk.folders.of("feedback", student), others)
+        return page

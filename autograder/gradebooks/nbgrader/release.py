@@ -1,0 +1,89 @@
+"""Puts an assignment into a course. All of source/ reaches students, so it holds no solution."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from autograder.course import lesson
+from autograder.course.lesson import LessonCell
+from autograder.course.prepare import Prepared
+from autograder.errors import UserError
+from autograder.gradebooks.nbgrader import configuration, layout, settings
+from autograder.gradebooks.nbgrader.folders import Folders, write_whole
+from autograder.gradebooks.nbgrader.settings import Settings
+from autograder.handout import release as handout
+from autograder.language import _, speaking
+from autograder.storage import digest
+
+
+def release(prepared: Prepared, folder: Path) -> list[str]:
+    """Gives what to tell the instructor."""
+    from nbgrader.preprocessors import ClearSolutions
+
+    name, folder = prepared.kit.name, folder.resolve()
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder} is a file. Name a folder for --nbgrader.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with configuration.opened(folder) as app:
+        folders, clearer = Folders(app.coursedir, name), ClearSolutions(parent=app)
+    source, before = folders.of("source"), settings.load(folders.root).get(name)
+    if not before and any(source.glob("*")):
+        raise UserError(f"{source} holds an assignment that autograder did not write. Move it.")
+    with speaking(prepared.kit.catalogue):
+        marks = (clearer.begin_solution_delimeter, clearer.end_solution_delimeter)
+        notebook = lesson.notebook_text(list(_cells(prepared, marks))).encode()
+
+    report = [f"Wrote {source}. Next, in {folder}: nbgrader generate_assignment {name}"]
+    if before and (source / folders.notebook).exists():
+        old = (source / folders.notebook).read_bytes()
+        if digest(old) not in (before.source_digest, digest(notebook)):
+            kept = folders.root / "replaced" / f"{name}-{digest(old)[:8]}.ipynb"
+            write_whole(kept, old)
+            report.append(f"The source notebook had been edited. That version is now {kept}.")
+    configuration.install(folder, app.coursedir.course_id)
+    now = Settings(
+        course=settings.pointer(folders.root, prepared.assignment.root),
+        language=prepared.kit.language,
+        trust_submissions=bool(before and before.trust_submissions),
+        source_digest=digest(notebook),
+    )
+    settings.save(folders.root, name, now)
+    # A check that has since been hidden must not stay behind.
+    for path in source.glob("checks/*.py"):
+        path.unlink()
+    handout.write(handout.support_files(prepared) | {folders.notebook: notebook}, source)
+    return report
+
+
+def _cells(prepared: Prepared, marks: tuple[str, str]) -> Iterator[dict[str, Any]]:
+    # Ids are stable, since nbgrader refuses to change them once there are submissions.
+    seen: Counter[str] = Counter()
+    for number, cell in enumerate(lesson.cells(prepared.assignment), 1):
+        made = lesson.notebook_cell(cell, f"cell-{number}")
+        seen[cell.role + cell.part] += 1
+        nth = seen[cell.role + cell.part]
+        if cell.role == "check" and nth == 1:
+            points = prepared.kit.points[cell.part]
+            made["metadata"] = layout.metadata(layout.test_id(cell.part), points, locked=True)
+        elif cell.role == "solution":
+            name = layout.solution_id(cell.part or f"cell-{nth}")
+            made["source"] = _with_regions(cell.source, marks)
+            made["metadata"] = layout.metadata(name, solution=True)
+        elif cell.role == "quiz":
+            # Not a solution cell: nbgrader would clear the questions out of one.
+            made["metadata"] = {"deletable": False}
+        elif cell.role == "written":
+            yield made
+            answer = LessonCell("written", _("YOUR ANSWER HERE"))
+            made = lesson.notebook_cell(answer, f"cell-{number}-answer")
+            made["metadata"] = layout.metadata(f"written-{nth}", cell.points, solution=True)
+        yield made
+
+
+def _with_regions(stub: str, marks: tuple[str, str]) -> str:
+    """nbgrader clears a whole solution cell, unless it finds a region in it to clear."""
+    begin, end = (mark if mark.startswith("#") else f"### {mark}" for mark in marks)
+    placeholder = rf"^([ \t]*)# {re.escape(_('YOUR CODE HERE'))}\n\1raise NotImplementedError$"
+    return re.sub(placeholder, lambda m: f"{m[1]}{begin}\n{m[0]}\n{m[1]}{end}", stub, flags=re.M)

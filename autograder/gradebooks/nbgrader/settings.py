@@ -1,0 +1,48 @@
+"""autograder.json, in the course's root: which assignments are ours, and how they are graded."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from autograder.errors import UserError
+from autograder.gradebooks.nbgrader.folders import write_whole
+
+FILE = "autograder.json"
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    # The autograder course, from the root. None for the bundled one, which moves on an upgrade.
+    course: str | None = None
+    language: str = "en"
+    reveal: bool = False
+    trust_submissions: bool = False
+    # Of the source notebook as we wrote it, so that an instructor's edits can be told.
+    source_digest: str = ""
+
+
+def load(root: Path) -> dict[str, Settings]:
+    """By assignment."""
+    try:
+        return msgspec.json.decode((root / FILE).read_bytes(), type=dict[str, Settings])
+    except FileNotFoundError:
+        return {}
+    except msgspec.DecodeError as error:
+        raise UserError(f"{root / FILE} cannot be read: {error}") from None
+
+
+def save(root: Path, assignment: str, settings: Settings) -> None:
+    stored = load(root)
+    if stored.get(assignment) != settings:
+        encoded = msgspec.json.encode(stored | {assignment: settings})
+        write_whole(root / FILE, msgspec.json.format(encoded) + b"\n")
+
+
+def pointer(root: Path, course: Path) -> str | None:
+    """Relative where `course` lies in `root`, so that the two can be moved together."""
+    from autograder.course.course import BUNDLED
+
+    if course == BUNDLED:
+        return None
+    root = root.resolve()
+    return str(course.relative_to(root) if course.is_relative_to(root) else course)
