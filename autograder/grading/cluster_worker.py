@@ -70,7 +70,7 @@ def release(run: str) -> None:
 def _new_judge(cargo: Cargo) -> Judge:
     if engine_digest() != cargo.engine:
         raise UserError(OTHER_ENGINE)
-    # A judge needs the files no longer, so a worker that is killed later leaves none behind.
+    # Once its checks are imported, a judge needs the files no longer.
     with parcel.opened(cargo.parcel) as prepared:
         with _importing:
             prepared.checks  # noqa: B018
