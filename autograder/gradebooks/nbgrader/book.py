@@ -10,6 +10,7 @@ from sqlalchemy.orm import selectinload
 
 from autograder.errors import UserError
 from autograder.gradebooks.nbgrader.feedback import Standing
+from autograder.gradebooks.nbgrader.folders import gradebook_file
 from autograder.gradebooks.nbgrader.layout import Slot, test_id
 from autograder.gradebooks.nbgrader.marking import Marked
 
@@ -18,15 +19,19 @@ class Book:
     """One assignment's rows. `converter` is nbgrader's, and brings the course's settings."""
 
     def __init__(self, converter: Any, assignment: str) -> None:
+        missing = UserError(
+            f"The gradebook has no {assignment}. Run: nbgrader generate_assignment {assignment}"
+        )
+        # Opening a gradebook would create it.
+        if (file := gradebook_file(converter.coursedir)) and not file.exists():
+            raise missing
         self._gradebook = api.Gradebook(converter.coursedir.db_url, converter.coursedir.course_id)
         self._db = self._gradebook.db
         try:
             self._notebook = self._gradebook.find_notebook(assignment, assignment)
         except api.MissingEntry:
             self.close()
-            raise UserError(
-                f"The gradebook has no {assignment}. Run: nbgrader generate_assignment {assignment}"
-            ) from None
+            raise missing from None
         notebook = self._notebook
         self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
         self.other_notebooks = [n.name for n in notebook.assignment.notebooks if n is not notebook]

@@ -32,9 +32,7 @@ class Folders:
     def private(self) -> list[Path]:
         """What student code must not read. Any of it may lie outside the root."""
         paths = [self.root, *map(self.of, ("source", "submitted", "autograded", "feedback"))]
-        if (url := self._coursedir.db_url).startswith("sqlite:///"):
-            paths.append(Path(url.removeprefix("sqlite:///")))
-        return paths
+        return paths + list(filter(None, [gradebook_file(self._coursedir)]))
 
     def supplied(self) -> frozenset[str]:
         """The files in a submission that are not the student's work."""
@@ -55,6 +53,12 @@ class Folders:
             stems = sorted(path.stem for path in folder.glob("[!.]*.ipynb"))
             names += [stem for stem in stems if stem.isprintable()][:1]
         return [f"{name}.html" for name in names]
+
+
+def gradebook_file(coursedir: Any) -> Path | None:
+    """None for a database server."""
+    url = coursedir.db_url
+    return Path(url.removeprefix("sqlite:///")) if url.startswith("sqlite:///") else None
 
 
 def _receipt(path: Path) -> str:

@@ -54,7 +54,7 @@ class _Plugin(Exporter):
         return (import_item(theirs) if isinstance(theirs, str) else theirs)(*arguments, **options)
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
+        super().__init__(**options)  # type: ignore[no-untyped-call]
         self._settings = _settings(self.parent)
         self._desks: dict[str, Desk] = {}
         self._open = ExitStack()

@@ -1,0 +1,103 @@
+"""Releasing into a course that exists, and a course whose plug-in has gone missing."""
+
+import json
+
+import pytest
+from nbgrader_school import NAME, NOTEBOOK, PARTS, School, cell, known
+
+from autograder.errors import UserError
+from autograder.gradebooks.nbgrader import layout
+from autograder.gradebooks.nbgrader.batch import grade_course
+from autograder.gradebooks.nbgrader.release import release
+
+THEIR_CONFIG = """c = get_config()
+c.CourseDirectory.course_id = "ml101"
+c.CourseDirectory.source_directory = "master"
+c.ClearSolutions.begin_solution_delimeter = "ANSWER STARTS"
+c.ClearSolutions.end_solution_delimeter = "ANSWER ENDS"
+c.Autograde.exporter_class = "theirs.Exporter"
+c.Autograde.autograde_preprocessors = ["theirs.Half", "nbgrader.preprocessors.SaveAutoGrades"]
+"""
+THEIR_CODE = """
+import nbconvert, nbformat
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+class Half(NbGraderPreprocessor):
+    def preprocess_cell(self, cell, resources, index):
+        cell.outputs = [nbformat.v4.new_output("execute_result", {"text/plain": "0.5"})]
+        return cell, resources
+
+class Exporter(nbconvert.NotebookExporter):
+    def from_filename(self, *arguments, **options):
+        self.log.warning("their exporter ran")
+        return super().from_filename(*arguments, **options)
+"""
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_an_existing_course_keeps_its_ways(tmp_path, prepared, generated):
+    school = School(tmp_path)
+    (school.root / "master/ps1").mkdir(parents=True)
+    (school.root / "nbgrader_config.py").write_text(THEIR_CONFIG)
+    (school.root / "theirs.py").write_text(THEIR_CODE)
+    ps1 = generated.released() | {"cells": [cell("1", **layout.metadata("test", 1, locked=True))]}
+    (school.root / "master/ps1/p.ipynb").write_text(json.dumps(ps1))
+    release(prepared, school.root)
+    once = files(school.root)
+    release(prepared, school.root)
+    assert files(school.root) == once
+    assert (school.root / "nbgrader_config.py").read_text().startswith(THEIR_CONFIG)
+
+    school.nbgrader("generate_assignment", "*")
+    assert "def compute_cost" in "".join(known(school.released(), "compute_cost-code")["source"])
+    (school.root / "submitted/ada").mkdir(parents=True)
+    (school.root / "release/ps1").rename(school.root / "submitted/ada/ps1")
+    assert "their exporter ran" in school.nbgrader("autograde", "ps1")
+    assert school.exported("ps1") == {"ada": 0.5}
+
+
+def test_an_edited_source_notebook_is_kept(school, prepared):
+    path = school.root / "source" / NAME / NOTEBOOK
+    path.write_text(edited := path.read_text().replace("food trucks", "bakeries"))
+    assert "had been edited" in release(prepared, school.root)[-1]
+    assert [kept.read_text() for kept in (school.root / "replaced").iterdir()] == [edited]
+
+
+def test_release_refuses_what_it_would_spoil(school, prepared):
+    (school.root / "autograder.json").unlink()
+    before = files(school.root)
+    with pytest.raises(UserError, match="did not write"):
+        release(prepared, school.root)
+    assert files(school.root) == before
+    school.configure("import no_such_module")
+    with pytest.raises(UserError, match="no_such_module"):
+        release(prepared, school.root)
+
+
+def test_grade_says_which_step_is_missing(school):
+    with pytest.raises(UserError, match="autograder release other"):
+        grade_course(school.root, "other")
+    (school.root / "gradebook.db").unlink()
+    with pytest.raises(UserError, match="nbgrader generate_assignment"):
+        grade_course(school.root, NAME)
+
+
+@pytest.mark.parametrize("lost", ["configuration", "settings", "package"])
+def test_without_the_plug_in_nothing_runs_and_no_mark_is_given(school, lost):
+    notebook, ran = school.released(), school.folder / "ran"
+    notebook["cells"].insert(0, cell(f"open({str(ran)!r}, 'w').close()"))
+    for part in PARTS:
+        known(notebook, part)["metadata"]["tags"] = ["skip-execution"]
+    school.hand_in("cy", notebook)
+    config = school.root / "nbgrader_config.py"
+    if lost == "package":
+        config.write_text(config.read_text().replace('"autograder.', '"autograder_gone.'))
+    else:
+        (config if lost == "configuration" else school.root / "autograder.json").unlink()
+    output = school.nbgrader("autograde", NAME, code=1)
+    assert ("autograder_gone" if lost == "package" else "needs-the-autograder-plug-in") in output
+    assert not ran.exists()
+    assert not any(school.exported().values())
