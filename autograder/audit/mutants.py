@@ -8,8 +8,7 @@ from autograder.checks.signatures import same, view
 from autograder.course.manifest import QUIZ
 from autograder.course.prepare import Prepared
 from autograder.course.samples import Composer
-from autograder.sandbox.session import Trusted
-from autograder.sandbox.wire import Open, Raised
+from autograder.sandbox.wire import Raised
 from autograder.sources import Source
 
 
@@ -18,6 +17,8 @@ class Mutant:
     # The changed line.
     label: str
     sources: tuple[Source, ...]
+    # The graded functions that were changed.
+    parts: tuple[str, ...] = ()
 
 
 def mutants(composer: Composer) -> list[Mutant]:
@@ -29,7 +30,7 @@ def mutants(composer: Composer) -> list[Mutant]:
     cells = composer.cells()
     found = {}
     for index, cell in enumerate(cells):
-        if QUIZ in composer.defines(cell):
+        if QUIZ in (parts := tuple(composer.defines(cell))):
             continue
         for operator in operators:
             for occurrence in itertools.count():
@@ -38,14 +39,14 @@ def mutants(composer: Composer) -> list[Mutant]:
                 lines = difflib.ndiff(cell.splitlines(), changed.splitlines())
                 label = " ".join(line[2:].strip() for line in lines if line.startswith("+ "))
                 sources = composer.sources([*cells[:index], changed, *cells[index + 1 :]])
-                found[changed] = Mutant(label, sources)
+                found[changed] = Mutant(label, sources, parts)
     return list(found.values())
 
 
 def changes_a_result(prepared: Prepared, composer: Composer, mutant: Mutant) -> bool:
     """Whether, on any scored call, it returns what neither the reference nor a convention does."""
     kit, assignment = prepared.kit, prepared.assignment
-    mutated = Trusted(Open(mutant.sources, kit.manifest.spellings(), kit.name))
+    mutated = composer.loaded(mutant.sources, kit.manifest.spellings())
     forms = [form for sample in assignment.conventions for form in sample.forms]
     right = [composer.trusted(form) for form in ("", *forms)]
     calls = {

@@ -86,7 +86,9 @@ def require_sound(prepared: Prepared) -> None:
 def _run(judge: Judge, task: _Task | mutants.Mutant) -> dict[str, str] | mutants.Mutant:
     """The complaints, or a mutant that survived."""
     if isinstance(task, mutants.Mutant):
-        return task if all_passed(judge.result("mutant", task.sources)) else {}
+        # Nearly all of them die in their own part, which is quicker to run than all parts.
+        results = (judge.result("mutant", task.sources, only=only) for only in (task.parts, ()))
+        return task if all(map(all_passed, results)) else {}
     if task.seed:
         builder = Builder(task.assignment)
         practice, grading = (builder.record(builder.draw(task.seed + use)) for use in "pg")

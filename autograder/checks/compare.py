@@ -113,6 +113,38 @@ def expect(
     raise Miss(problem.format(what=what, shape=kind_of(want), kind=kind_of(got)), got, want)
 
 
+def equals(got: Any, want: Any) -> bool:
+    """Stricter than `agrees`: nesting counts, whole numbers are exact, and True is not 1."""
+    if isinstance(want, OneOf):
+        return any(equals(got, answer) for answer in want.answers)
+    got, want = (v.tolist() if isinstance(v, np.ndarray | np.generic) else v for v in (got, want))
+    if isinstance(want, set | frozenset):
+        want = sorted(want, key=str)
+    if isinstance(want, list | tuple):
+        alike = isinstance(got, list | tuple) and len(got) == len(want)
+        return alike and all(map(equals, got, want))
+    if isinstance(want, dict) and isinstance(got, dict):
+        # A returned dictionary's keys arrive as strings.
+        got, want = ({str(key): entry for key, entry in d.items()} for d in (got, want))
+        return got.keys() == want.keys() and all(equals(got[key], want[key]) for key in want)
+    if type(want) in (int, float) and type(got) in (int, float):
+        return got == want if type(want) is int else agrees(got, want)
+    return type(got) is type(want) and bool(got == want)
+
+
+def expect_equal(got: Any, want: Any, what: str = "") -> None:
+    """As `expect`, for strings, counts, lists and dictionaries."""
+    if not equals(got, want):
+        problem = _("{what} is not right.").format(what=_(what) if what else _("The result"))
+        raise Miss(problem, got, want.answers[0] if isinstance(want, OneOf) else want)
+
+
+def rule_out(mistake: str, found: bool) -> None:
+    """Fails the check, with the hint of mistakes/`mistake`.py, if that was `found`."""
+    if found:
+        raise Miss(_("{what} is not right.").format(what=_("The result")), mistake=mistake)
+
+
 def kind_of(value: Any) -> str:
     array = numbers(value)
     if array is None:

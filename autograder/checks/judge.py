@@ -57,8 +57,9 @@ class Judge:
         self._diagnostician = Diagnostician(kit)
 
     def open(self, sources: Sequence[Source]) -> Session:
-        request = wire.Open(tuple(sources), self.kit.manifest.spellings(), self.kit.name)
-        return Session(self.sandbox, request, self.kit.manifest.cpu_seconds)
+        manifest = self.kit.manifest
+        request = wire.Open(tuple(sources), manifest.spellings(), self.kit.name, manifest.plots())
+        return Session(self.sandbox, request, manifest.cpu_seconds)
 
     def result(
         self,

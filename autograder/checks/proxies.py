@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.compare import Miss, kind_of, numbers
+from autograder.checks.plots import panels
 from autograder.course.manifest import Kind, Manifest
 from autograder.language import _
 from autograder.sandbox import wire
@@ -44,6 +45,8 @@ class Function:
     def __call__(self, *args: Any) -> Any:
         """Its one result in the declared form, or a `Returned` if it has several."""
         outcome = self.solution.outcome(self.name, args)
+        if "plot" in self.returns.values():
+            return panels(outcome.value)
         if outcome.value is None and set(self.returns.values()) != {"data"}:
             mistake = "prints-instead-of-returning" if outcome.printed else "returns-nothing"
             raise Miss(_("It returned None."), mistake=mistake)
@@ -96,6 +99,8 @@ class Returned:
 def _in_form(value: Any, name: str, kind: Kind) -> Any:
     if kind == "data" or (kind == "number" and type(value) is float):
         return value
+    if kind == "text" and isinstance(value, str):
+        return value
     array = numbers(value)
     if array is not None:
         if kind == "number" and array.ndim == 0:
@@ -105,7 +110,7 @@ def _in_form(value: Any, name: str, kind: Kind) -> Any:
         if kind == "matrix" and array.ndim <= 2:
             as_sent = isinstance(value, np.ndarray) and value.ndim == 2
             return value.astype(float) if as_sent else np.atleast_2d(array.T).T
-    forms = {"number": _("a single number"), "matrix": _("a matrix")}
+    forms = {"number": _("a single number"), "matrix": _("a matrix"), "text": _("a string")}
     problem = _("{what} should be {shape}, but is {kind}.")
     shape = forms.get(kind, _("a vector"))
     raise Miss(problem.format(what=name, shape=shape, kind=kind_of(value)), value)

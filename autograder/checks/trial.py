@@ -128,6 +128,7 @@ class Trial:
         for other in sorted(self.uses[name] & self.attempts.keys()):
             helper = self.attempts[other]
             on_the_way = bool(words & set(self._spellings[other]))
+            on_the_way |= other in self._manifest.functions[name].builds_on
             spoils = any(v.miss and v.miss.mistake == "changes-arguments" for v in helper.verdicts)
             if not helper.blocked_by and ((on_the_way and not helper.sound) or spoils):
                 attempt.blocked_by += (other,)

@@ -20,6 +20,8 @@ _ONE_LINE = 88
 
 def literal(value: Any) -> str:
     """Exact, so that pasting it repeats the call."""
+    if isinstance(value, wire.File):
+        return repr(value.name)
     if isinstance(value, np.ndarray):
         if not value.size:
             return f"np.zeros({value.shape})"
@@ -36,14 +38,20 @@ def literal(value: Any) -> str:
 
 def pasteable(call: bytes, name: str, parameters: Sequence[str]) -> str:
     """Positional, as in grading, with each argument labelled where there is room."""
-    args = [literal(arg) for arg in wire.decode(call, wire.Call).args or ()]
+    values = wire.decode(call, wire.Call).args or ()
+    args = [literal(arg) for arg in values]
+    files = [
+        f"with open({file.name!r}, 'w', encoding='utf-8') as file:\n    file.write({file.text!r})"
+        for file in values
+        if isinstance(file, wire.File)
+    ]
     if len(line := f"{name}({', '.join(args)})") <= _ONE_LINE:
-        return line
+        return "\n".join([*files, line])
     labels = [*parameters, *[""] * len(args)]
     lines = [
         f"    {arg},  # {label}".rstrip(" #") for arg, label in zip(args, labels, strict=False)
     ]
-    return "\n".join([f"{name}(", *lines, ")"])
+    return "\n".join([*files, f"{name}(", *lines, ")"])
 
 
 def shown(value: Any, depth: int = 0) -> str:

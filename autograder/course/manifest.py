@@ -8,7 +8,8 @@ QUIZ = "quiz"
 QUIZ_NAMES = ("quiz_answers", "QUIZ_ANSWERS", "answers", "ANSWERS", "quiz", "QUIZ")
 
 # A curve is a vector that feedback may plot. Data is compared as it comes.
-Kind = Literal["number", "vector", "curve", "matrix", "data"]
+# A plot is what the function draws, whatever it returns.
+Kind = Literal["number", "vector", "curve", "matrix", "text", "data", "plot"]
 
 
 class Function(Struct, frozen=True, forbid_unknown_fields=True):
@@ -16,6 +17,8 @@ class Function(Struct, frozen=True, forbid_unknown_fields=True):
 
     returns: dict[str, Kind]
     also_called: tuple[str, ...] = ()
+    # If it fails while it calls one of these that is itself wrong, that one is the cause.
+    builds_on: tuple[str, ...] = ()
 
 
 class Joint(Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,6 +39,9 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     def spellings(self) -> dict[str, tuple[str, ...]]:
         names = {name: (name, *f.also_called) for name, f in self.functions.items()}
         return names | {QUIZ: QUIZ_NAMES}
+
+    def plots(self) -> tuple[str, ...]:
+        return tuple(name for name, f in self.functions.items() if "plot" in f.returns.values())
 
 
 class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

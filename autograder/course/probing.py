@@ -21,6 +21,9 @@ def probe(
 ) -> dict[str, Probes]:
     found = {}
     for name in assignment.manifest.functions:
+        # Right plots differ in too many ways to be told from wrong ones by likeness.
+        if name in assignment.manifest.plots():
+            continue
         if exchanges := _chosen(name, checks, practice):
             calls = tuple(exchange.call for exchange in exchanges)
             found[name] = Probes(calls, (tuple(exchange.outcome for exchange in exchanges),))

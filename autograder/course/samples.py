@@ -47,4 +47,9 @@ class Composer:
         """With `code`, only what it defines can be called."""
         wanted = self.defines(code) if code else [*self._assignment.manifest.functions, QUIZ]
         names = {name: self._names[name] for name in wanted}
-        return Trusted(Open(self.sources(self.cells(code)), names, self._assignment.name))
+        return self.loaded(self.sources(self.cells(code)), names)
+
+    def loaded(self, sources: tuple[Source, ...], names: dict[str, tuple[str, ...]]) -> Trusted:
+        assignment = self._assignment
+        request = Open(sources, names, assignment.name, assignment.manifest.plots())
+        return Trusted(request, assignment.data)

@@ -44,6 +44,14 @@ def copy_data_in(root: Path) -> None:
     shutil.copytree(root / "data", root / "scratch" / "data")
 
 
+def write_data_here(data: Mapping[str, bytes]) -> None:
+    """As `reset`, in the current folder, for code that runs in the grader's own process."""
+    os.mkdir("data")
+    for name, content in data.items():
+        Path(name).write_bytes(content)
+        Path("data", name).write_bytes(content)
+
+
 def overflowing(root: Path) -> bool:
     size = 0
     with os.scandir(f"{root}/scratch") as entries:

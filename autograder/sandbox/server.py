@@ -90,7 +90,11 @@ def _serve(control: socket.socket, setup: Setup, root: Path) -> None:
 
 def _preload(library: str) -> None:
     if importlib.util.find_spec(library.partition(".")[0]):
-        importlib.import_module(library)
+        module = importlib.import_module(library)
+        if library == "matplotlib.pyplot":
+            # The first plot loads the backend, and takes several times as long as the next.
+            module.contour([[0, 1], [1, 2]])
+            module.close("all")
 
 
 def _warm_up() -> None:

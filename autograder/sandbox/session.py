@@ -1,13 +1,15 @@
 """One submission in the sandbox: calls by name, a time budget for each, and restarts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import chdir
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
 
 from msgspec import Raw
 
 from autograder.results.model import Place
-from autograder.sandbox import wire
+from autograder.sandbox import scratch, wire
 from autograder.sandbox.child.host import Host
 from autograder.sandbox.launch import Sandbox
 from autograder.sandbox.watch import Budget, Child, Halted, Reason
@@ -119,10 +121,17 @@ class Session:
 class Trusted:
     """Staff code, loaded just as a submission is, but in this process."""
 
-    def __init__(self, request: Open) -> None:
-        self._host = Host()
+    def __init__(self, request: Open, data: Mapping[str, bytes] | None = None) -> None:
+        self._host, self._data = Host(), data or {}
         self.survey = wire.decode(self._host.answer(wire.encode(request)), Survey)
+        if {"matplotlib", "pylab"} & set(self.survey.libraries):
+            import matplotlib
+
+            matplotlib.use("agg")
 
     def run(self, name: str, calls: Sequence[bytes], fresh: bool = False) -> list[bytes]:
-        reply = self._host.answer(wire.encode(Batch([Raw(call) for call in calls], fresh)))
+        # It finds the data as a submission does, and leaves nothing where the command was run.
+        with TemporaryDirectory(prefix="autograder-") as folder, chdir(folder):
+            scratch.write_data_here(self._data)
+            reply = self._host.answer(wire.encode(Batch([Raw(call) for call in calls], fresh)))
         return [bytes(outcome) for outcome in wire.decode(reply, Replies).outcomes]

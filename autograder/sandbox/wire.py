@@ -1,6 +1,7 @@
 """The messages between the grader and a child, and their encoding. Nothing is pickled."""
 
 import math
+import re
 import struct
 from typing import Any, Literal, TypeVar
 
@@ -20,7 +21,7 @@ MAX_ITEMS = 200_000
 MAX_DEPTH = 16
 MAX_DIMENSIONS = 6
 
-_OPAQUE = 0
+_OPAQUE, _FILE = 0, 4
 _DTYPES: dict[int, np.dtype[Any]] = {1: np.dtype("<f8"), 2: np.dtype("<i8"), 3: np.dtype("?")}
 _CODES = {"f": 1, "i": 2, "u": 2, "b": 3}
 
@@ -41,12 +42,26 @@ class Opaque:
         return f"<{self.description}>"
 
 
+class File:
+    """An argument that arrives as the name of a file in the current folder, with this text."""
+
+    def __init__(self, name: str, text: str) -> None:
+        if not re.fullmatch(r"\w[\w.-]*", name):
+            raise ValueError(f"a File needs a plain name, such as 'data.txt', and not {name!r}")
+        self.name, self.text = name, text
+
+    def __repr__(self) -> str:
+        return f"File({self.name!r}, {self.text!r})"
+
+
 class Open(Struct, tag=True, frozen=True):
     """Asks for a `Survey`. `names` lists, for each graded name, all that it may be called."""
 
     sources: tuple[Source, ...]
     names: dict[str, tuple[str, ...]]
     assignment: str
+    # The functions whose result is what they draw.
+    plots: tuple[str, ...] = ()
 
 
 class Call(Struct, array_like=True, frozen=True):
@@ -136,12 +151,17 @@ def _encode_extra(value: object) -> Any:
         return value.item()
     if isinstance(value, Opaque):
         return Ext(_OPAQUE, value.description.encode(errors="replace"))
+    if isinstance(value, File):
+        return Ext(_FILE, f"{value.name}/{value.text}".encode())
     raise NotImplementedError(f"a {type(value).__name__} is not plain data")
 
 
 def _decode_extra(code: int, data: memoryview) -> Any:
     if code == _OPAQUE:
         return Opaque(str(data[:200], "utf-8", "replace"))
+    if code == _FILE:
+        name, _, text = str(data, "utf-8").partition("/")
+        return File(name, text)
     dimensions = data[0]
     shape = struct.unpack_from(f"<{dimensions}I", data, 1)
     # An empty array of a vast shape costs no bytes, but listing it would.

@@ -51,7 +51,7 @@ def cost_of(judge, files):
         NUMPY + COST + STUB,
         NUMPY + STUB + COURSERA_STUB + COST.replace("compute_cost", "computeCost"),
         NUMPY + COST + "compute_cost = compute_cost(np.eye(2), np.ones(2), np.ones(2))",
-        "sum = 0\ndef compute_cost(X, y, theta):\n    return sum((X @ theta - y) ** 2) / 2 / len(y)",
+        "sum = 0\ndef compute_cost(X, y, t):\n    return sum((X @ t - y) ** 2) / 2 / len(y)",
         NUMPY + COST.replace("X, y", "X: npt.NDArray, y: pd.Series"),
         NUMPY + "table = {}\ntable['half'] = 0.5\n" + BY_TABLE,
         NUMPY + "table = {'half': 1}\n" + BY_TABLE + "table.update(half=0.5)",

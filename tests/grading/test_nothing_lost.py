@@ -1,4 +1,4 @@
-"""A run that is killed, starved of disk or run twice at once ends with the grades of a clean one."""
+"""A run that is killed, starved of disk or run twice at once ends with a clean run's grades."""
 
 import signal
 import subprocess

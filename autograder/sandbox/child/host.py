@@ -3,6 +3,7 @@
 import sys
 import traceback
 import warnings
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from msgspec import Raw
 
 from autograder.sandbox import wire
+from autograder.sandbox.child import figures
 from autograder.sandbox.child.loader import Loader, syntax_error
 from autograder.sandbox.child.parsing import Broken
 from autograder.sandbox.child.plain import plain
@@ -34,6 +36,7 @@ class Host:
         self._loaded: dict[str, tuple[Loader, Any]] = {}
         self._loader = Loader(self._program)
         self._outcomes: list[Raw] = []
+        self._plots: set[str] = set()
 
     def answer(self, request: bytes) -> bytes:
         message: Open | Batch = wire.decode(request, Open | Batch)  # type: ignore[arg-type]
@@ -56,6 +59,10 @@ class Host:
         self._program = program = Program(request)
         self._loaded.clear()
         mentions = set().union(*(program.mentions(*choice) for choice in program.chosen.values()))
+        definitions = {name: program.describe(name) for name in program.chosen}
+        self._plots = {n for n in request.plots if n in definitions and definitions[n].attempted}
+        if self._plots:
+            mentions.add("matplotlib")
         broken = [
             error
             for module in program.modules
@@ -64,7 +71,7 @@ class Host:
         ]
         others = list(program.others.items())[:_MAX_LISTED]
         return Survey(
-            {name: program.describe(name) for name in program.chosen},
+            definitions,
             {name: len(function.args.args) for name, (_, function) in others},
             tuple(sorted(mentions & SLOW_LIBRARIES.keys())),
             tuple(broken[:_MAX_LISTED]),
@@ -80,10 +87,15 @@ class Host:
 
     def _call(self, call: Call) -> bytes:
         try:
+            if call.name in self._plots:
+                with figures.watching() as gallery:
+                    self._target(call.name)(*map(_laid_out, call.args or ()))
+                    return wire.encode(Outcome(gallery.panels()))
             target = self._target(call.name)
             if call.args is None:
                 return wire.encode(Outcome(plain(target), raised=self._half_built(call.name)))
             args = _dressed(call.args, call.dress) if call.dress else call.args
+            args = [_laid_out(arg) for arg in args]
             before = [_snapshot(arg) for arg in args]
             self._loader.printed = False
             value = plain(target(*args))
@@ -99,6 +111,15 @@ class Host:
 
     def _half_built(self, name: str) -> Raised | None:
         return self._loader.failure_in(*self._program.chosen[name])
+
+
+def _laid_out(arg: Any) -> Any:
+    if not isinstance(arg, wire.File):
+        return arg
+    # The name may be that of a link to the course's own data.
+    Path(arg.name).unlink(missing_ok=True)
+    Path(arg.name).write_bytes(arg.text.encode())
+    return arg.name
 
 
 def _snapshot(arg: Any) -> object:

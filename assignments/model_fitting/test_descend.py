@@ -1,0 +1,140 @@
+import inputs as i
+import numpy as np
+from hypothesis import example, given
+
+from autograder.checks import OneOf, agrees, check, expect, expect_equal, expect_unchanged
+
+# (rows, features, alpha, tolerance, max_iters, size of the targets)
+CONVERGING = [(4, 1, 0.4, 0.1, 50), (5, 2, 0.3, 0.01, 50), (6, 3, 0.5, 1e-5, 60)]
+CONVERGING += [(5, 1, 0.2, 0.5, 40), (4, 2, 0.4, 300, 50, 100), (4, 1, 0.4, 1e-8, 50, 0.01)]
+CUT_SHORT = [(3, 1, 0.1, 1e-3, 1), (4, 2, 0.1, 1e-3, 3), (5, 1, 0.05, 1e-4, 12)]
+AT_ONCE = [(4, 1, 4.0, 0.01, 5), (4, 2, 0.2, 900, 9)]
+LARGE = [(60, 8, 0.3, 1e-3, 80), (3, 1, 0.002, 1e-9, 1010)]
+WORKED = (np.array([[1.0, -1], [1, 1]]), np.array([4.0, 4]), np.zeros(2), 0.5, 0.5, 10)
+
+# (steps, floor, a falling series, a rising series, tolerance)
+NONE = (0, 1)
+EVERYDAY = [
+    (5, 2, (40, 0.8), NONE, 0.01),
+    (12, 2, (40, 0.2), NONE, 0.01),
+    (4, 2, NONE, (3, 2.5), 0.01),
+    (2, 1, (9, 0.5), NONE, 0.1),
+    (2, 1, NONE, (1, 1.5), 0.1),
+]
+SUBTLE = [
+    (6, 5000, (10, 0.9), NONE, 0.1),  # large, and falling by a tiny share
+    (8, 1e-4, (1e-3, 0.7), NONE, 1e-6),  # small, and still falling
+    (7, 1e-3, (4, 0.3), NONE, 0.05),  # settled, within a wide tolerance
+    (9, 3, (90, 0.1), (1e-4, 1.2), 1e-3),  # settled, but for a slight rise
+    (8, 2, (90, 0.2), (0.1, 1.6), 0.01),  # down at first, and then up
+    (4, 2, (8, 0.01), NONE, 0.01),  # settled in the very last step
+]
+WORDS = [
+    (np.array([9.0, 4, 2]), 0.1),
+    (np.array([9.0, 2.01, 2]), 0.1),
+    (np.array([9.0, 20, 70]), 0.1),
+]
+
+
+def expect_descents(student, reference, descents, history=False):
+    for descent in descents:
+        theta, costs = reference.descend(*descent)
+        if follows_own_gradient(student, theta, *descent):
+            continue
+        found = student.descend(*descent)
+        expect(found.theta, theta, "theta", scale=abs(descent[2]).max())
+        if history:
+            expect(found.cost_history, conventions(costs), "cost_history", scale=costs[0])
+
+
+def conventions(costs):
+    return OneOf(costs, costs[1:], costs[:-1])
+
+
+def follows_own_gradient(student, right, X, y, theta, alpha, tolerance, max_iters):
+    """A wrong compute_gradient is charged in its own part, and not again here."""
+    found = student.descend(X, y, theta, alpha, tolerance, max_iters)
+    if "compute_gradient" not in student.descend.uses or agrees(found.theta, right):
+        return False
+    path = theta[None]
+    for _ in found.cost_history[:max_iters]:
+        slopes = student.compute_gradient.raw(X, y, path[-1])
+        if np.shape(slopes) not in (theta.shape, ()) or np.asarray(slopes).dtype != float:
+            return False
+        path = np.vstack([path, path[-1] - alpha * np.asarray(slopes)])
+    costs = np.mean((path @ X.T - y) ** 2, axis=1) / 2
+    end = min([max_iters, *np.flatnonzero(-np.diff(costs) < tolerance) + 1])
+    return (
+        end < len(path)
+        and agrees(found.theta, path[end])
+        and agrees(found.cost_history, conventions(costs[: end + 1]))
+    )
+
+
+@check("descend", points=3, examples=1)
+@given(descents=i.each(i.descent, CONVERGING))
+@example(descents=[WORKED])
+def test_descend_stops(student, reference, descents):
+    """It stops after the first step that gains less than the tolerance."""
+    expect_descents(student, reference, descents)
+
+
+@check("descend", points=2, examples=1)
+@given(descents=i.each(i.descent, CUT_SHORT + AT_ONCE))
+def test_descend_stops_early(student, reference, descents):
+    """It also stops after max_iters steps, and as soon as the cost rises."""
+    expect_descents(student, reference, descents)
+
+
+@check("descend", points=1, examples=1)
+@given(descents=i.each(i.descent, LARGE))
+def test_descend_large(student, reference, descents):
+    """It is right with many features, and after many steps."""
+    expect_descents(student, reference, descents, history=True)
+
+
+@check("descend", points=2, examples=1)
+@given(descents=i.each(i.descent, CONVERGING + CUT_SHORT + AT_ONCE))
+@example(descents=[WORKED])
+def test_descend_history(student, reference, descents):
+    """cost_history holds the costs of just the steps that were taken."""
+    expect_descents(student, reference, descents, history=True)
+
+
+@check("descend", points=2, examples=1, edge=True)
+@given(descents=i.each(i.descent, CONVERGING[:2]))
+def test_descend_leaves_arguments(student, descents):
+    """The arguments are left unchanged."""
+    for descent in descents:
+        expect_unchanged(student.descend, *descent)
+
+
+def expect_verdicts(student, reference, histories):
+    for history in histories:
+        verdict = student.judge_history(*history).strip().lower()
+        expect_equal(verdict, reference.judge_history(*history), "The verdict")
+
+
+@check("judge_history", points=4, examples=1)
+@given(histories=i.each(i.history, EVERYDAY))
+@example(histories=WORDS)
+def test_history_everyday(student, reference, histories):
+    """It tells a slow, a converged and a diverging run apart."""
+    expect_verdicts(student, reference, histories)
+
+
+@check("judge_history", points=2, examples=1)
+@given(histories=i.each(i.history, SUBTLE))
+def test_history_subtle(student, reference, histories):
+    """It goes by the last step and the tolerance, whatever the size of the cost."""
+    expect_verdicts(student, reference, histories)
+
+
+@check("judge_history", points=1, examples=1)
+@given(start=i.generators.map(lambda rng: float(rng.integers(2, 99))))
+def test_history_overflow(student, reference, start):
+    """A cost that has overflowed to inf or nan is diverging."""
+    ends = [[np.inf], [np.inf, np.inf], [np.inf, np.nan]]
+    # The first one keeps a function that always says "diverging" from earning anything.
+    histories = [[start, 1], *([start, 1e200, *end] for end in ends)]
+    expect_verdicts(student, reference, [(np.array(costs), 0.01) for costs in histories])

@@ -1,0 +1,85 @@
+"""What a function of the kind `plot` returns to a check: the panels that it drew."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.compare import RELATIVE_TOLERANCE, Miss
+from autograder.language import _
+
+# A point on the frame is in view, and a line made with np.arange stops a little short.
+_SLACK = 0.05
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One Axes, with its twins. Points are rows of (x, y), in the units of the data."""
+
+    # Markers of any kind, and the tops of bars.
+    marks: np.ndarray
+    lines: list[np.ndarray]
+    # Two points on each line that runs from edge to edge, such as axline's.
+    endless: list[np.ndarray]
+    # Each follows one level, whether contour or contourf drew it.
+    contours: list[np.ndarray]
+    x_view: list[float]
+    y_view: list[float]
+    x_label: str
+    y_label: str
+    title: str
+
+    @property
+    def points(self) -> np.ndarray:
+        """The marks, and the corners of the lines."""
+        return np.concatenate([self.marks, *self.lines])
+
+    def has_marks(self, points: Any) -> bool:
+        return _among(points, self.marks)
+
+    def has_points(self, points: Any) -> bool:
+        """Whether each is marked, or has a line run through it."""
+        return _among(points, self.points)
+
+    def has_line(self, start: Any, end: Any) -> bool:
+        """Whether a straight line is drawn from one point to the other, or further."""
+        (x0, y0), (x1, y1) = sorted([tuple(start), tuple(end)])
+
+        def lies_on_it(line: np.ndarray) -> bool:
+            heights = y0 + (y1 - y0) * (line[:, 0] - x0) / (x1 - x0)
+            size = max(abs(y0), abs(y1), abs(heights).max())
+            return bool(np.ptp(line[:, 0]) and abs(line[:, 1] - heights).max() <= 1e-5 * size)
+
+        if any(map(lies_on_it, self.endless)):
+            return True
+        reach = [x for line in filter(lies_on_it, self.lines) for x in line[:, 0]]
+        slack = _SLACK * (x1 - x0)
+        return bool(reach) and bool(min(reach) <= x0 + slack and max(reach) >= x1 - slack)
+
+    def in_view(self, points: Any) -> bool:
+        """Whether the limits of the axes leave them all in sight."""
+        points = np.reshape(points, (-1, 2))
+        low, high = np.transpose([self.x_view, self.y_view])
+        slack = _SLACK * (high - low)
+        return bool(((points >= low - slack) & (points <= high + slack)).all())
+
+
+def panels(value: Any) -> list[Panel]:
+    """Fails the check if nothing was drawn."""
+    try:
+        found = [Panel(**panel) for panel in value]
+    except TypeError:
+        found = []
+    if not found:
+        raise Miss(_("Nothing was drawn."))
+    return found
+
+
+def _among(wanted: Any, drawn: np.ndarray) -> bool:
+    wanted = np.reshape(wanted, (-1, 2))
+    # By each point's own size, since a series may span many powers of ten.
+    slack = RELATIVE_TOLERANCE * (abs(wanted) + 1e-3 * abs(wanted).max(axis=0))
+    return all(
+        (abs(drawn - point) <= near).all(axis=1).any()
+        for point, near in zip(wanted, slack, strict=True)
+    )

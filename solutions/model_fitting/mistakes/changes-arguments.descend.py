@@ -1,0 +1,8 @@
+def descend(X, y, theta, alpha, tolerance, max_iters):
+    costs = [compute_cost(X, y, theta)]
+    for _ in range(max_iters):
+        theta -= alpha * compute_gradient(X, y, theta)
+        costs.append(compute_cost(X, y, theta))
+        if costs[-2] - costs[-1] < tolerance:
+            break
+    return theta, costs
