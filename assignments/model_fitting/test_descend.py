@@ -2,7 +2,8 @@ import inputs as i
 import numpy as np
 from hypothesis import example, given
 
-from autograder.checks import OneOf, agrees, check, expect, expect_equal, expect_unchanged
+from autograder.checks import OneOf, agrees, check, expect, expect_equal, expect_unchanged, rule_out
+from autograder.checks.compare import numbers
 
 # (rows, features, alpha, tolerance, max_iters, size of the targets)
 CONVERGING = [(4, 1, 0.4, 0.1, 50), (5, 2, 0.3, 0.01, 50), (6, 3, 0.5, 1e-5, 60)]
@@ -10,7 +11,7 @@ CONVERGING += [(5, 1, 0.2, 0.5, 40), (4, 2, 0.4, 300, 50, 100), (4, 1, 0.4, 1e-8
 CUT_SHORT = [(3, 1, 0.1, 1e-3, 1), (4, 2, 0.1, 1e-3, 3), (5, 1, 0.05, 1e-4, 12)]
 AT_ONCE = [(4, 1, 4.0, 0.01, 5), (4, 2, 0.2, 900, 9)]
 LARGE = [(60, 8, 0.3, 1e-3, 80), (3, 1, 0.002, 1e-9, 1010)]
-WORKED = (np.array([[1.0, -1], [1, 1]]), np.array([4.0, 4]), np.zeros(2), 0.5, 0.5, 10)
+WORKED = (np.array([[1.0, -1], [1, 1]]), np.array([2.0, 6]), np.zeros(2), 0.5, 0.5, 10)
 
 # (steps, floor, a falling series, a rising series, tolerance)
 NONE = (0, 1)
@@ -39,9 +40,9 @@ WORDS = [
 def expect_descents(student, reference, descents, history=False):
     for descent in descents:
         theta, costs = reference.descend(*descent)
-        if follows_own_gradient(student, theta, *descent):
-            continue
         found = student.descend(*descent)
+        if not agrees(found.theta, theta) and follows_own_gradient(student, *descent):
+            continue
         expect(found.theta, theta, "theta", scale=abs(descent[2]).max())
         if history:
             expect(found.cost_history, conventions(costs), "cost_history", scale=costs[0])
@@ -51,24 +52,33 @@ def conventions(costs):
     return OneOf(costs, costs[1:], costs[:-1])
 
 
-def follows_own_gradient(student, right, X, y, theta, alpha, tolerance, max_iters):
+def follows_own_gradient(student, X, y, theta, alpha, *limits):
     """A wrong compute_gradient is charged in its own part, and not again here."""
-    found = student.descend(X, y, theta, alpha, tolerance, max_iters)
-    if "compute_gradient" not in student.descend.uses or agrees(found.theta, right):
+    if "compute_gradient" not in student.descend.uses:
         return False
+    steps = steps_followed(student, X, y, theta, alpha, *limits)
+    # A gradient that points uphill ends every descent at once, which shows nothing of the loop.
+    return steps > 1 or (steps == 1 and steps_followed(student, X, y, theta, -alpha, *limits) > 0)
+
+
+def steps_followed(student, X, y, theta, alpha, tolerance, max_iters):
+    """How many steps descend takes, if it is right for the student's own gradient; else 0."""
+    found = student.descend(X, y, theta, alpha, tolerance, max_iters)
     path = theta[None]
     for _ in found.cost_history[:max_iters]:
-        slopes = student.compute_gradient.raw(X, y, path[-1])
-        if np.shape(slopes) not in (theta.shape, ()) or np.asarray(slopes).dtype != float:
-            return False
-        path = np.vstack([path, path[-1] - alpha * np.asarray(slopes)])
+        slopes = numbers(student.compute_gradient.raw(X, y, path[-1]))
+        if slopes is None or slopes.shape not in (theta.shape, ()):
+            return 0
+        path = np.vstack([path, path[-1] - alpha * slopes])
     costs = np.mean((path @ X.T - y) ** 2, axis=1) / 2
     end = min([max_iters, *np.flatnonzero(-np.diff(costs) < tolerance) + 1])
-    return (
+    followed = (
         end < len(path)
+        and not agrees(path[end], theta)
         and agrees(found.theta, path[end])
         and agrees(found.cost_history, conventions(costs[: end + 1]))
     )
+    return end if followed else 0
 
 
 @check("descend", points=3, examples=1)
@@ -123,7 +133,7 @@ def test_history_everyday(student, reference, histories):
     expect_verdicts(student, reference, histories)
 
 
-@check("judge_history", points=2, examples=1)
+@check("judge_history", points=1.5, examples=1)
 @given(histories=i.each(i.history, SUBTLE))
 def test_history_subtle(student, reference, histories):
     """It goes by the last step and the tolerance, whatever the size of the cost."""
@@ -138,3 +148,13 @@ def test_history_overflow(student, reference, start):
     # The first one keeps a function that always says "diverging" from earning anything.
     histories = [[start, 1], *([start, 1e200, *end] for end in ends)]
     expect_verdicts(student, reference, [(np.array(costs), 0.01) for costs in histories])
+
+
+@check("judge_history", points=0.5)
+def test_history_ties(student):
+    """A change of exactly the tolerance is not converged, and no change at all is."""
+    # Halves and quarters, which no arithmetic rounds.
+    for last, want in [(4, "converged"), (3.5, "slow"), (4.5, "diverging")]:
+        verdict = student.judge_history(np.array([4.25, 4, last]), 0.5).strip().lower()
+        rule_out("history-tie", verdict == "converged" != want)
+        expect_equal(verdict, want, "The verdict")

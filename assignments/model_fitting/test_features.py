@@ -82,6 +82,9 @@ COMBINATIONS = [(5, "new new sum"), (5, "new shifted new"), (4, "constant new")]
 COMBINATIONS += [(7, "new multiple new blend new copy"), (3, "new new new new")]
 INDEPENDENT = [(6, "new square new"), (6, "new near"), (6, "new small metres")]
 INDEPENDENT += [(40, "new new product new sum new")]
+ONLY_CONSTANTS = np.array([[1.0, 3], [1, 3], [1, 3]])
+# The last column misses by about two thousandths of its size, however that is measured.
+NEAR_MISS = np.array([[1.0, -30, -60.1], [1, -10, -19.9], [1, 10, 20.1], [1, 30, 59.9]])
 
 
 def expect_dropped(student, reference, tables):
@@ -100,6 +103,7 @@ def test_dependent_pairs(student, reference, tables):
 
 @check("dependent_features", points=3, examples=1)
 @given(tables=i.each(table, COMBINATIONS))
+@example(tables=[ONLY_CONSTANTS])
 def test_dependent_combinations(student, reference, tables):
     """So is every column that can be made from several earlier ones, the ones included."""
     expect_dropped(student, reference, tables)
@@ -107,6 +111,7 @@ def test_dependent_combinations(student, reference, tables):
 
 @check("dependent_features", points=2, examples=1)
 @given(tables=i.each(table, INDEPENDENT))
+@example(tables=[NEAR_MISS])
 def test_dependent_keeps_others(student, reference, tables):
     """Squares, products, small columns and columns that are merely alike all stay."""
     expect_dropped(student, reference, tables)

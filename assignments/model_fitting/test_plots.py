@@ -1,3 +1,5 @@
+import re
+
 import inputs as i
 import numpy as np
 from hypothesis import given
@@ -34,7 +36,7 @@ def expect_fit(student, reference, x, y, theta, *labels):
 
 
 @check("plot_fit", points=4, examples=1)
-@given(cases=i.each(scatter, [(5, 5, 1), (30, 130, 20_000)]))
+@given(cases=i.each(scatter, [(5, 8, 1), (30, 130, 20_000)]))
 def test_fit_shows_data_and_line(student, reference, cases):
     """The plot shows each example, and the line across them."""
     for case in cases:
@@ -65,14 +67,21 @@ def costs(rng, steps, start):
     return i.digits(start * rng.uniform(1, 2) * (0.02**step + 0.3 * step**4))
 
 
+def readings(panel, steps, heights):
+    """The points that would be right. Logarithms draw what a logarithmic axis does, if so named."""
+    named = re.search(r"log|ln|lg|对数", f"{panel.y_label} {panel.title}".lower())
+    logs = [log(heights) for log in (np.log, np.log10, np.log2) if named]
+    return [np.column_stack([steps + first, up]) for up in (heights, *logs) for first in (0, 1)]
+
+
 @check("plot_cost", points=3.5, examples=1)
-@given(histories=i.each(costs, [(6, 30), (160, 5e9)]))
+@given(histories=i.each(costs, [(6, 30), (110, 5e9)]))
 def test_cost_shows_history(student, reference, histories):
     """The plot shows the cost at each step."""
     for history in histories:
         [want] = reference.plot_cost(history)
         panels = student.plot_cost(history)
-        ways = [(panel, want.points + np.array([first, 0])) for panel in panels for first in (0, 1)]
+        ways = [(panel, points) for panel in panels for points in readings(panel, *want.points.T)]
         right = [(panel, points) for panel, points in ways if panel.has_points(points)]
         if not right:
             swapped = any(panel.has_points(points[:, ::-1]) for panel, points in ways)
@@ -93,7 +102,7 @@ def landscape(rng, across, up):
     """(X, y, theta0_values, theta1_values): a slanting valley, whose floor is off centre."""
     x = np.round(np.arange(5) + rng.uniform(-1.2, -0.4, 5), 1)
     best = rng.uniform([-6, 2], [-3, 4]).round(1)
-    y = np.round(best[0] + best[1] * x + rng.uniform(1, 1.5) * np.array([1, -1, 0, -1, 1]), 1)
+    y = np.round(best[0] + best[1] * x + rng.uniform(0.5, 0.7) * np.array([1, -1, 0, -1, 1]), 1)
     theta0 = np.round(best[0]) - 9 + 0.5 * np.arange(across)
     theta1 = np.round(best[1]) - 6 + 0.25 * np.arange(up)
     return i.with_ones(x[:, None]), y, theta0, theta1
@@ -112,8 +121,11 @@ def are_level(curves, X, y, cell):
 
 def expect_contours(student, reference, X, y, theta0, theta1):
     [want] = reference.plot_contours(X, y, theta0, theta1)
-    panels = [panel for panel in student.plot_contours(X, y, theta0, theta1) if panel.contours]
-    assert panels, "The plot should have contours, as contour or contourf draws them."
+    panels = [panel for panel in student.plot_contours(X, y, theta0, theta1) if panel.levels]
+    assert panels, "The plot should be flat, and have contours as contour or contourf draws them."
+    # Asked for three levels, matplotlib may choose them so that only two can be seen.
+    panels = [p for p in panels if p.levels >= 3 and p.levels_shown >= 2 and p.contours]
+    assert panels, "Draw three or more contours. A level that J never reaches draws none."
     corners = np.transpose([want.x_view, want.y_view])
     low, cell = corners[0], np.array([theta0[1] - theta0[0], theta1[1] - theta1[0]])
 
@@ -132,10 +144,13 @@ def expect_contours(student, reference, X, y, theta0, theta1):
         rule_out("contours-no-coordinates", level(lambda curve: low + curve * cell))
         rule_out("contours-no-coordinates", level(lambda curve: low + curve[:, ::-1] * cell))
     assert right, "J should be the same all along each contour, over the given values of θ₀ and θ₁."
-    assert any(len(panel.contours) >= 3 for panel in right), "Draw three or more contours."
-    drawn = np.concatenate(right[0].contours)
-    inside = ((drawn >= corners[0] - cell) & (drawn <= corners[1] + cell)).all()
-    assert inside and right[0].in_view(corners), "The plot should span the given values."
+
+    def spans(panel):
+        drawn = np.concatenate(panel.contours)
+        inside = (drawn >= corners[0] - cell) & (drawn <= corners[1] + cell)
+        return inside.all() and panel.in_view(corners)
+
+    assert any(map(spans, right)), "The plot should span the given values."
 
 
 @check("plot_contours", points=4, examples=1)
@@ -149,5 +164,5 @@ def test_contours_follow_cost(student, reference, cases):
 @check("plot_contours", points=1, edge=True)
 def test_contours_labels(student):
     """Both axes have a label."""
-    X, y, values = np.array([[1.0, 1], [1, 2], [1, 3]]), np.array([1.0, 4, 2]), np.arange(-4.0, 5)
+    X, y, values = np.array([[1.0, 1], [1, 2], [1, 3]]), np.array([2.0, 4, 4]), np.arange(-4.0, 5)
     expect_labels(student.plot_contours(X, y, values, values))

@@ -23,6 +23,9 @@ class Panel:
     endless: list[np.ndarray]
     # Each follows one level, whether contour or contourf drew it.
     contours: list[np.ndarray]
+    # How many levels the contours have, and how many of those the heights reach.
+    levels: int
+    levels_shown: int
     x_view: list[float]
     y_view: list[float]
     x_label: str
@@ -67,12 +70,28 @@ class Panel:
 def panels(value: Any) -> list[Panel]:
     """Fails the check if nothing was drawn."""
     try:
-        found = [Panel(**panel) for panel in value]
-    except TypeError:
+        found = [_panel(**panel) for panel in value]
+    except (TypeError, ValueError, OverflowError):
         found = []
     if not found:
         raise Miss(_("Nothing was drawn."))
     return found
+
+
+def _panel(marks: Any, x_view: Any, y_view: Any, **rest: Any) -> Panel:
+    """The description comes from the student's process, so no check may rely on its form."""
+    forms = {"levels": int, "levels_shown": int, "x_label": str, "y_label": str, "title": str}
+    fields: dict[str, Any] = {n: forms.get(n, _curves)(value) for n, value in rest.items()}
+    across, up = np.asarray([x_view, y_view], float).reshape(2, 2).tolist()
+    return Panel(marks=_points(marks), x_view=across, y_view=up, **fields)
+
+
+def _points(value: Any) -> np.ndarray:
+    return np.asarray(value, float).reshape(-1, 2)
+
+
+def _curves(value: Any) -> list[np.ndarray]:
+    return [points for points in map(_points, value) if len(points)]
 
 
 def _among(wanted: Any, drawn: np.ndarray) -> bool:

@@ -75,7 +75,7 @@ class Trial:
         for name, joined in joints.items():
             broken = tuple(other for other in joined if not self.attempts[other].sound)
             self.attempts[name] = Attempt(blocked_by=broken)
-            self._run(name, "core")
+            self._run_joint(name, joined)
         for name in self.attempts:
             self._run(name, "edge")
         for name in functions:
@@ -113,6 +113,19 @@ class Trial:
         failed = attempt.failed(tier)
         if tier != "note" and failed and failed[0].fault and (tier == "core" or attempt.sound):
             raise CheckFault(failed[0].fault)
+
+    def _run_joint(self, name: str, joined: Collection[str]) -> None:
+        """A function keeps its points on top of a wrong helper, which may still spoil the whole."""
+        used = {other for function in joined for other in self.uses.get(function, ())}
+        wrong = tuple(n for n, attempt in self.attempts.items() if n in used and not attempt.sound)
+        try:
+            self._run(name, "core")
+        except CheckFault:
+            if not wrong:
+                raise
+        attempt = self.attempts[name]
+        if not attempt.sound and not attempt.blocked_by:
+            attempt.blocked_by = wrong
 
     def _block_on_helper(self, name: str) -> None:
         """One cause is reported once, so what failed inside a faulty helper is blocked by it."""

@@ -9,7 +9,8 @@
 # a file to a prediction, choosing features, and seeing whether the descent worked. Each function is
 # a few lines long. Under each is a cell that checks it and tells you what to look at next.
 #
-# The cost is given here, and your functions may call it.
+# The checks pass vectors and tables as NumPy arrays of floats, and a vector is flat. The cost is
+# given here, and your functions may call it.
 
 # %%
 import matplotlib.pyplot as plt
@@ -155,7 +156,8 @@ def plot_contours(X, y, theta0_values, theta1_values):
     X is (m, 2) with its column of ones; y is (m,).
     Work out J at every pair from theta0_values and theta1_values, which are evenly
     spaced and may differ in length. Keep that whole range in view.
-    Draw three or more contours, as lines or filled. The levels are up to you.
+    Draw three or more contours, as lines or filled. The levels are up to you, but
+    the checks pass data of their own, whose costs may be larger or smaller than yours.
 
     Also scored: both axes have a label.
     """
@@ -189,6 +191,7 @@ def descend(X, y, theta, alpha, tolerance, max_iters):
 
     A step is θ := θ − α · gradient. Stop after the first step for which
     (J before the step) − (J after it) < tolerance, as is also the case when J rises.
+    (Rounding decides an exact tie, so that may go either way.)
     Keep that last step. Never take more than max_iters steps, which is at least 1.
     X is (m, n) with its column of ones; y is (m,); theta is (n,).
     cost_history holds the cost at the start and after each step. (Only after each

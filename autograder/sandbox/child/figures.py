@@ -17,21 +17,31 @@ Panel = dict[str, Any]
 
 
 class Gallery:
-    """The figures of one call. Each counts as it is at the end, or as it was before a wipe."""
+    """The plots of one call. Each counts as it was last shown or saved, or else as it ends up."""
 
     def __init__(self) -> None:
-        self._figures: dict[Any, list[Panel]] = {}
+        self._open: list[Any] = []
+        # By their Axes, so that wiping a figure and drawing anew loses nothing.
+        self._panels: dict[Any, Panel] = {}
 
     def add(self, figure: Any) -> None:
-        self._figures.setdefault(figure, [])
+        self._open.append(figure)
 
     def look_at(self, figure: Any) -> None:
-        self._figures[figure] = describe(figure) or self._figures.get(figure, [])
+        self._panels.update(describe(figure))
 
-    def panels(self) -> list[Panel]:
-        for figure in list(self._figures):
+    def finish(self, figure: Any) -> None:
+        """Nobody will see what is drawn on it from now on, unless it is saved or returned."""
+        self.look_at(figure)
+        self._open = [other for other in self._open if other is not figure]
+
+    def panels(self, returned: Any = None) -> list[Panel]:
+        items = returned if isinstance(returned, tuple | list) else [returned]
+        handed_back = [getattr(item, "figure", None) for item in items[:_MAX_PANELS]]
+        for figure in (*self._open, *(f for f in handed_back if hasattr(f, "savefig"))):
             self.look_at(figure)
-        return [panel for panels in self._figures.values() for panel in panels][:_MAX_PANELS]
+        # A plot that is built up in front of the viewer is complete only at the end.
+        return list(self._panels.values())[-_MAX_PANELS:]
 
 
 # Student code keeps what it imports from pyplot, so the stand-ins must outlive any one call.
@@ -42,10 +52,14 @@ def _show(*args: Any, block: bool | None = None, **options: Any) -> None:
     """As in a notebook or a window: whatever is drawn afterwards goes on a new figure."""
     from matplotlib import pyplot
 
+    current = pyplot.gcf() if pyplot.get_fignums() else None
     for number in pyplot.get_fignums():
-        _publish(pyplot.figure(number))
+        for gallery in _galleries:
+            (gallery.look_at if block is False else gallery.finish)(pyplot.figure(number))
     if block is not False:
         pyplot.close("all")
+    elif current:
+        pyplot.figure(current)
 
 
 def _publish(figure: Any, *args: Any, **options: Any) -> None:
@@ -54,11 +68,12 @@ def _publish(figure: Any, *args: Any, **options: Any) -> None:
 
 
 def _skip(*args: Any, **options: Any) -> None:
-    """Stands in for what only takes time."""
+    """Stands in for what only takes time, or needs a screen."""
 
 
 @contextmanager
 def watching() -> Iterator[Gallery]:
+    import matplotlib
     from matplotlib import pyplot
     from matplotlib.backend_bases import FigureCanvasBase
     from matplotlib.figure import Figure
@@ -75,7 +90,9 @@ def watching() -> Iterator[Gallery]:
             (Figure, "savefig", _publish),
             (Figure, "show", _publish),
             (Figure, "tight_layout", _skip),
+            (Figure, "waitforbuttonpress", _skip),
             (FigureCanvasBase, "draw_idle", _skip),
+            (matplotlib, "use", _skip),
             (pyplot, "pause", _skip),
             (pyplot, "show", _show),
         ):
@@ -86,18 +103,16 @@ def watching() -> Iterator[Gallery]:
         yield gallery
 
 
-def describe(figure: Any) -> list[Panel]:
+def describe(figure: Any) -> dict[Any, Panel]:
     """A panel for each Axes that has something on it. Twins count as one."""
     every = [inner for axes in figure.axes for inner in (axes, *axes.child_axes)]
     left = [a for a in every if a.get_visible() and a.get_label() != "<colorbar>"]
-    left = [axes for axes in left if axes.name == "rectilinear"]
-    panels = []
+    panels = {}
     while left:
         twins = [axes for axes in left if _twins(left[0], axes)]
         left = [axes for axes in left if axes not in twins]
-        panel = _panel(figure, twins)
-        if len(panel["marks"]) or panel["lines"] or panel["endless"] or panel["contours"]:
-            panels.append(panel)
+        if any(axes.has_data() or axes.collections for axes in twins):
+            panels[twins[0]] = _panel(figure, twins)
     return panels
 
 
@@ -114,14 +129,17 @@ def _sharing(axes: Any, side: str) -> list[Any]:
 
 def _panel(figure: Any, twins: list[Any]) -> Panel:
     found: Panel = {"marks": [np.zeros((0, 2))], "lines": [], "endless": [], "contours": []}
-    for axes in twins:
+    flat = [axes for axes in twins if axes.name == "rectilinear"]
+    found["levels"], found["levels_shown"] = _count_levels(flat)
+    for axes in flat:
         for kind, points in _drawn(axes):
             points = np.ma.filled(np.ma.asarray(points, float), np.nan).reshape(-1, 2)
             if len(points := points[np.isfinite(points).all(axis=1)]):
-                found[kind].append(points[:_MAX_POINTS])
+                found[kind].append(_thinned(points, _MAX_POINTS))
     found["marks"] = np.concatenate(found["marks"])[:_MAX_POINTS]
     found["lines"], found["endless"] = found["lines"][:_MAX_LINES], found["endless"][:_MAX_LINES]
-    found["contours"] = [_thinned(curve) for curve in _thinned(found["contours"])]
+    curves = found["contours"][:: len(found["contours"]) // _MAX_CONTOURS + 1]
+    found["contours"] = [_thinned(curve, _MAX_CONTOURS) for curve in curves]
     for side in "xy":
         limits = [limit for axes in twins for limit in getattr(axes, f"get_{side}lim")()]
         found[f"{side}_view"] = [float(min(limits)), float(max(limits))]
@@ -137,14 +155,25 @@ def _joined(texts: list[str]) -> str:
     return text[:_MAX_TEXT].encode(errors="replace").decode()
 
 
-def _thinned(items: Any) -> Any:
-    return items[:: -(-len(items) // _MAX_CONTOURS) or 1]
+def _thinned(points: np.ndarray, most: int) -> np.ndarray:
+    """Evenly, and keeping both ends."""
+    return points[np.linspace(0, len(points) - 1, min(most, len(points))).round().astype(int)]
+
+
+def _count_levels(every: list[Any]) -> tuple[int, int]:
+    from matplotlib.contour import ContourSet
+
+    drawn = [c for axes in every for c in filter(_visible, axes.collections)]
+    levels = [(level, c) for c in drawn if isinstance(c, ContourSet) for level in c.levels]
+    shown = {level for level, contours in levels if contours.zmin < level < contours.zmax}
+    return len({level for level, _ in levels}), len(shown)
 
 
 def _drawn(axes: Any) -> Iterator[tuple[str, Any]]:
     from matplotlib.collections import LineCollection, PathCollection
     from matplotlib.container import BarContainer
     from matplotlib.contour import ContourSet
+    from matplotlib.patches import StepPatch
 
     for line in filter(_visible, axes.lines):
         points, kind = line.get_xydata(), "lines"
@@ -164,6 +193,10 @@ def _drawn(axes: Any) -> Iterator[tuple[str, Any]]:
             yield from (("lines", segment) for segment in collection.get_segments())
         elif isinstance(collection, PathCollection):
             yield "marks", collection.get_offsets()
+    for stairs in filter(_visible, axes.patches):
+        if isinstance(stairs, StepPatch):
+            heights, edges, _ = stairs.get_data()
+            yield "lines", np.column_stack([edges[:-1], heights])
     for bars in axes.containers:
         if isinstance(bars, BarContainer):
             yield "marks", [(b.get_center()[0], b.get_y() + b.get_height()) for b in bars]

@@ -89,8 +89,8 @@ class Host:
         try:
             if call.name in self._plots:
                 with figures.watching() as gallery:
-                    self._target(call.name)(*map(_laid_out, call.args or ()))
-                    return wire.encode(Outcome(gallery.panels()))
+                    returned = self._target(call.name)(*map(_laid_out, call.args or ()))
+                    return wire.encode(Outcome(gallery.panels(returned)))
             target = self._target(call.name)
             if call.args is None:
                 return wire.encode(Outcome(plain(target), raised=self._half_built(call.name)))
