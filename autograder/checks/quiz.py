@@ -4,7 +4,7 @@ import math
 import re
 import string
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -16,9 +16,20 @@ from autograder.course.manifest import Question
 from autograder.language import _
 from autograder.results.model import Answer
 
-_SEPARATORS = re.compile(r"[,;/&+|、]|\band\b|和|与|及")
-_LABELLED = re.compile(r"\W*([a-z])\s*[.):、]\s*(.+)", re.S)
+_MAX_TYPED = 600
+_SEPARATORS = re.compile(r"[,;/&+|、]|\band\b|以及|还有|和|与|及|跟")
+_LABELLED = re.compile(r"\W*([a-z])(?:\s*[.):、。,]\s*|\s+|(?=[^\x00-\x7f]))(.+)", re.S)
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:/(\d+\.?\d*))?")
+# "I choose ...", "the answer is ...", "about ...", "option ...".
+_PREAMBLE = re.compile(
+    r"^\W*(?:我的?|正确的?|应该?)?(?:答案?|选[择项]?|结果|大?约|等于)(?:选项|是|为|选|等于)?[\s:]*"
+)
+_OPTION = re.compile(r"(?<=[a-z])\s*选?项|选项|问题。?$")
+_DIGITS = dict(zip("零〇一二两三四五六七八九", "001223456789", strict=True))
+_UNITS = {"千": 1000, "百": 100, "十": 10}
+_NUMERAL = re.compile(r"(?:(\d)千)?(?:0?(\d)百)?(?:0?(\d?)十)?(0?\d)?")
+_QUOTES = str.maketrans(dict.fromkeys("“”‘’「」『』'", '"') | {"、": ","})
+_ENTRY = re.compile(r'"(\w+)"\s*:(.*)')
 
 
 def folded(text: str) -> str:
@@ -33,7 +44,7 @@ def letters(question: Question) -> str:
 def read_answer(question: Question, value: Any, wordings: Mapping[str, tuple[str, ...]]) -> Answer:
     items = value.ravel().tolist() if isinstance(value, np.ndarray) else value
     items = items if isinstance(items, list) else [items]
-    items = [item for item in items if item is not None and str(item).strip(" .?")]
+    items = [item for item in items if item is not None and str(item).strip(" .?\u3000。？")]
     if not items:
         return Answer("missing")
     typed = ", ".join(str(getattr(item, "description", item)) for item in items[:30])[:80]
@@ -56,9 +67,10 @@ def read_answer(question: Question, value: Any, wordings: Mapping[str, tuple[str
 
 def _number(value: Any) -> float | None:
     number = math.nan
-    if isinstance(value, str):
+    if isinstance(value, str) and len(value) <= _MAX_TYPED:
         text = unicodedata.normalize("NFKC", value).casefold().replace("−", "-").replace("。", ".")
-        if match := _NUMBER.fullmatch(re.sub(r"\s*/\s*", "/", text.strip())):
+        text = _in_digits(_PREAMBLE.sub("", text).strip().removesuffix("."))
+        if match := _NUMBER.fullmatch("/".join(piece.strip() for piece in text.split("/"))):
             with suppress(ZeroDivisionError):
                 number = float(match[1]) / float(match[2] or 1)
     elif not isinstance(value, bool) and (array := numbers(value)) is not None and not array.ndim:
@@ -66,9 +78,30 @@ def _number(value: Any) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def _in_digits(text: str) -> str:
+    """Chinese numerals, such as 二百六十, 负零点八 and 四分之一, as Python would write them."""
+    if text.isascii():
+        return text
+    sign = "-" if text.startswith(("负", "-")) else ""
+    text = "".join(_DIGITS.get(c, c) for c in text[len(sign) :])
+    terms = [term.partition("点") for term in reversed(text.split("分之"))]
+    return sign + "/".join(_whole(whole) + "." * bool(point) + rest for whole, point, rest in terms)
+
+
+def _whole(text: str) -> str:
+    match = _NUMERAL.fullmatch(text)
+    if not match or not (units := [unit for name, unit in _UNITS.items() if name in text]):
+        return text
+    terms = zip(match.groups(), _UNITS.values(), strict=False)
+    total = sum(int(digit or 1) * unit for digit, unit in terms if digit is not None)
+    # 二百六 is 260, and 二百零六 is 206.
+    last = match[4] or "0"
+    return str(total + int(last) * (1 if len(last) == 2 else units[-1] // 10))
+
+
 def _choices(question: Question, value: Any, wordings: Mapping[str, tuple[str, ...]]) -> str:
     """The letters that `value` names; none if any of it is not a choice."""
-    if not isinstance(value, str):
+    if not isinstance(value, str) or len(value) > _MAX_TYPED:
         return ""
     text = unicodedata.normalize("NFKC", value).casefold()
     word = folded(text)
@@ -83,15 +116,46 @@ def _choices(question: Question, value: Any, wordings: Mapping[str, tuple[str, .
         return by_wording[word]
     if (match := _LABELLED.fullmatch(text)) and by_wording.get(folded(match[2])) == match[1]:
         return match[1]
+    bare = _OPTION.sub(" ", _PREAMBLE.sub("", text))
+    if bare != text and (found := _choices(question, bare, wordings)):
+        return found
+    if several := _several(word, by_wording):
+        return several
     # "supervised" for "Supervised learning"; but "a" and "b" are letters, and never beginnings.
     begun = {letter for wording, letter in by_wording.items() if wording.startswith(word)}
     pieces = [piece for piece in _SEPARATORS.split(text) if folded(piece)]
     if pieces and pieces != [text]:
-        found = [_choices(question, piece, wordings) for piece in pieces]
-        return "".join(found) if all(found) else ""
+        each = [_choices(question, piece, wordings) for piece in pieces]
+        return "".join(each) if all(each) else ""
     if set(word) <= set(letters(question)):
         return word
     return begun.pop() if len(begun) == 1 and len(word) >= (6 if word.isascii() else 2) else ""
+
+
+def _several(word: str, by_wording: Mapping[str, str]) -> str:
+    """Wordings one after another. They may hold commas, so the text cannot be split at those."""
+    found = ""
+    for wording in sorted(by_wording, key=len, reverse=True):
+        # A number or a letter may be part of anything.
+        if len(wording.encode()) > 5 and not wording.isdigit() and wording in word:
+            word, found = word.replace(wording, ","), found + by_wording[wording]
+    return found if len(found) > 1 and not _SEPARATORS.sub("", word) else ""
+
+
+def full_width_table(lines: Iterable[str]) -> dict[str, object]:
+    """The entries of a table that was typed with a Chinese keyboard, if this is one."""
+    table: dict[str, object] = {}
+    full_width = False
+    for line in lines:
+        code = line[:_MAX_TYPED].partition("#")[0]
+        full_width |= not re.sub(r"\"[^\"]*\"|'[^']*'", "", code).isascii()
+        code = unicodedata.normalize("NFKC", code).translate(_QUOTES).strip()
+        if entry := _ENTRY.match(code):
+            value = entry[2].replace('"', "").strip(" ,;。}")
+            table[entry[1]] = None if value == "None" else value
+        if code.startswith("}") or code.endswith("}"):
+            break
+    return table if full_width else {}
 
 
 def is_right(question: Question, given: str, key: Key) -> bool:

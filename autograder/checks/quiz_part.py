@@ -1,22 +1,34 @@
 """The quiz as a part of the grade."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from autograder.checks import quiz
 from autograder.checks.kit import Key, Kit
 from autograder.checks.wording import exception_failure, message, stop_failure, stop_status
 from autograder.course.manifest import QUIZ, QUIZ_NAMES
 from autograder.language import _
-from autograder.results.model import Answer, Failure, PartResult, PartStatus
+from autograder.results.model import Answer, Failure, PartResult, PartStatus, Place
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session, Stop
+from autograder.sources import Source
+
+_MAX_LINES = 2000
 
 
 def judge_quiz(
-    kit: Kit, keys: Mapping[str, Key], session: Session
+    kit: Kit, keys: Mapping[str, Key], session: Session, sources: Sequence[Source] = ()
 ) -> tuple[PartResult, dict[str, Answer]]:
     """With no keys, it is worth nothing, and passes once every answer is well formed."""
     table, status, failure = _table(session)
+    definition = session.survey.definitions.get(QUIZ)
+    notes = []
+    if definition and failure and not table and (table := _retyped(definition.place, sources)):
+        status, failure = None, None
+        text = _(
+            "Python cannot run {table}, as it has full-width characters outside its strings. "
+            "Your answers were read all the same."
+        )
+        notes.append(text.format(table=QUIZ_NAMES[0]))
     answers = quiz.mark(kit.questions, table, kit.wordings, keys)
     graded = {name: answers[name] for name, question in kit.questions.items() if question.graded}
     score = sum(kit.questions[name].points for name, a in graded.items() if a.status == "right")
@@ -31,7 +43,7 @@ def judge_quiz(
     if any(answer.status == "wrong" for answer in graded.values()):
         lines.append(_("Not every answer is right."))
     known = {quiz.folded(name) for name in kit.questions}
-    notes = [
+    notes += [
         _("{name} is not a question of this quiz.").format(name=repr(str(name)[:40]))
         for name in table
         if quiz.folded(str(name)) not in known
@@ -48,7 +60,6 @@ def judge_quiz(
     elif failure is None or table:
         cause = [failure.problem] if failure else []
         failure = Failure("\n".join(cause + lines), traceback=failure.traceback if failure else ())
-    definition = session.survey.definitions.get(QUIZ)
     part = PartResult(
         status or "failed",
         float(score),
@@ -59,6 +70,15 @@ def judge_quiz(
         notes=tuple(notes),
     )
     return part, answers
+
+
+def _retyped(place: Place, sources: Sequence[Source]) -> dict[str, object]:
+    """One full-width comma would otherwise cost every answer."""
+    for source in sources:
+        for cell in source.cells:
+            if (source.path, cell.number) == (place.file, place.cell):
+                return quiz.full_width_table(cell.text.split("\n")[place.line - 1 :][:_MAX_LINES])
+    return {}
 
 
 def _table(session: Session) -> tuple[dict[str, object], PartStatus | None, Failure | None]:

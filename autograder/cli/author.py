@@ -76,4 +76,18 @@ def audit(assignment: str | None, seeds: int, jobs: int | None, course: Path | N
     sys.exit(0 if clean else 1)
 
 
-COMMANDS = [init, new, build, audit]
+@click.command()
+@click.argument("assignment")
+@click.argument("language", metavar="LANG")
+@options.course
+def translate(assignment: str, language: str, course: Path | None) -> None:
+    """Create or update an assignment's PO file, and say how many texts are missing."""
+    from autograder.course import extraction, translations
+
+    found = options.assignment(course, assignment)
+    click.echo(extraction.update_assignment(found, language))
+    # Reading it is what finds a broken placeholder.
+    translations.catalogue(found, language)
+
+
+COMMANDS = [init, new, build, audit, translate]

@@ -6,13 +6,15 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal
 
 from autograder.checks.quiz import letters
+from autograder.course import code_texts
 from autograder.course.assignment import Assignment
 from autograder.course.manifest import QUIZ, QUIZ_NAMES, Question
 from autograder.errors import AuthorError
-from autograder.language import _
+from autograder.language import _, is_wide, line_breaks
 
 # A `solution` or `quiz` cell is the student's to fill in; a `demo` runs their code on the data.
 Role = Literal["text", "given", "solution", "quiz", "check", "demo", "written"]
@@ -35,7 +37,7 @@ class LessonCell:
     points: float = 0.0
 
 
-def _reference_cells(assignment: Assignment) -> Iterator[Any]:
+def reference_cells(assignment: Assignment) -> Iterator[Any]:
     from jupytext.cell_reader import DoublePercentScriptCellReader as Reader
 
     lines = assignment.reference_text.split("\n")
@@ -50,16 +52,14 @@ def solved_script(assignment: Assignment) -> str:
     """What the stub script becomes when it is filled in just as the reference is."""
     return "\n\n".join(
         cell.source
-        for cell in _reference_cells(assignment)
+        for cell in reference_cells(assignment)
         if cell.cell_type == "code" and "demo" not in cell.metadata.get("tags", [])
     )
 
 
 def cells(assignment: Assignment) -> list[LessonCell]:
     """The student's version, in the language in use."""
-    lesson = [
-        made for cell in _reference_cells(assignment) for made in _converted(assignment, cell)
-    ]
+    lesson = [made for cell in reference_cells(assignment) for made in _converted(assignment, cell)]
     if assignment.questions and not any(cell.role == "quiz" for cell in lesson):
         lesson += _quiz(assignment)
     checked = {cell.part for cell in lesson if cell.role == "check"}
@@ -68,8 +68,22 @@ def cells(assignment: Assignment) -> list[LessonCell]:
         raise AuthorError(assignment.reference, cause)
     lesson += [_check(name) for name in assignment.manifest.parts if name not in checked]
     first_code = next(index for index, cell in enumerate(lesson) if cell.role != "text")
-    lesson.insert(first_code, LessonCell("demo", _CHECKER))
+    lesson.insert(first_code, LessonCell("demo", _CHECKER + _fonts(assignment, lesson)))
     return lesson
+
+
+def _fonts(assignment: Assignment, lesson: list[LessonCell]) -> str:
+    """matplotlib's own font has no Chinese, neither for our labels nor for the student's."""
+    if not any(cell.role == "demo" and "legible(" in cell.source for cell in lesson):
+        return ""
+    advice = _("This machine has no font for your language, so plots are labelled in English.")
+    title, advice = (
+        json.dumps(text, ensure_ascii=False) for text in (_(assignment.manifest.title), advice)
+    )
+    return (
+        "\nfrom autograder.handout.fonts import legible, use_font_for\n\n"
+        f"if not use_font_for({title}):\n    print({advice})"
+    )
 
 
 def _converted(assignment: Assignment, cell: Any) -> Iterator[LessonCell]:
@@ -80,7 +94,7 @@ def _converted(assignment: Assignment, cell: Any) -> Iterator[LessonCell]:
         if part := cell.metadata.get("part"):
             yield _check(part)
     elif "demo" in tags:
-        source = cell.source
+        source = code_texts.translated(cell.source, demo=True)
         if needs := cell.metadata.get("needs"):
             guard = f"if ready({', '.join(map(json.dumps, needs))}):\n"
             source = guard + textwrap.indent(source, "    ")
@@ -93,26 +107,23 @@ def _converted(assignment: Assignment, cell: Any) -> Iterator[LessonCell]:
         yield from _exercise(assignment, cell.source)
 
 
+def without_solutions(source: str) -> str:
+    return _SOLUTION.sub(r"\1raise NotImplementedError", source)
+
+
 def _exercise(assignment: Assignment, source: str) -> Iterator[LessonCell]:
-    placeholder = r"\1# " + _("YOUR CODE HERE") + r"\n\1raise NotImplementedError"
-    stub = _SOLUTION.sub(placeholder, source)
+    source, comment = code_texts.translated(source, demo=False), _("YOUR CODE HERE")
+    stub = _SOLUTION.sub(lambda m: f"{m[1]}# {comment}\n{m[1]}raise NotImplementedError", source)
     if any(mark in stub for mark in _HIDDEN_MARKS):
         raise AuthorError(assignment.reference, "a BEGIN SOLUTION or END SOLUTION has no partner")
     functions = [node for node in ast.parse(stub).body if isinstance(node, ast.FunctionDef)]
     graded = [function for function in functions if function.name in assignment.manifest.functions]
-    for function in graded:
-        if "raise NotImplementedError" not in ast.unparse(function):
-            return
-        docstring = ast.get_docstring(function) or ""
-        stub = stub.replace(_indented(docstring), _indented(_(docstring)))
+    if any("raise NotImplementedError" not in ast.unparse(function) for function in graded):
+        return
     yield LessonCell(
         "given" if stub == source else "solution", stub, graded[0].name if graded else ""
     )
     yield from (_check(function.name) for function in graded)
-
-
-def _indented(docstring: str) -> str:
-    return textwrap.indent(docstring, "    ").lstrip()
 
 
 def _check(part: str) -> LessonCell:
@@ -129,11 +140,18 @@ def _question(name: str, question: Question) -> str:
     kinds = {"single": "", "multiple": _("(Select all that apply.)"), "numeric": _("(A number.)")}
     practice = "" if question.graded else _("Practice, not graded.")
     text = " ".join(filter(None, [practice, _(question.text), kinds[question.kind]]))
-    # Chinese characters are twice as wide.
-    lines = textwrap.wrap(text, _WIDTH if len(text.encode()) < 2 * len(text) else _WIDTH // 2)
+    lines = _wrapped(text)
     choices = zip(letters(question), question.choices, strict=True)
-    lines += [f"  {letter}) {_(choice)}" for letter, choice in choices]
+    lines += [f"  {letter}) {' '.join(_(choice).splitlines())}" for letter, choice in choices]
     return "".join(f"    # {line}\n" for line in lines) + f'    "{name}": None,\n'
+
+
+def _wrapped(text: str) -> list[str]:
+    if not any(map(is_wide, text)):
+        return textwrap.wrap(text, _WIDTH)
+    text = re.sub(r"(?<=[。？）]) (?=[^ -~])", "", " ".join(text.split()))
+    cuts = [0, *line_breaks(text, _WIDTH), len(text)]
+    return [text[start:end].rstrip() for start, end in pairwise(cuts)]
 
 
 def script(assignment: Assignment) -> str:
@@ -142,7 +160,7 @@ def script(assignment: Assignment) -> str:
         "    python check.pyz\n\n"
         "The notebook of the same name has the same exercises, with explanations and plots."
     )
-    blocks = [f'"""{_(assignment.manifest.title)}\n\n{header}\n"""']
+    blocks = [code_texts.docstring(f"{_(assignment.manifest.title)}\n\n{header}")]
     blocks += [c.source for c in cells(assignment) if c.role in ("given", "solution", "quiz")]
     return blocks[0] + "\n\n" + "\n\n\n".join(blocks[1:]) + "\n"
 

@@ -11,6 +11,7 @@ from autograder.checks.judge import Judge
 from autograder.checks.kit import Kit
 from autograder.errors import UserError
 from autograder.handout import own_work
+from autograder.language import _, speaking
 from autograder.sandbox.launch import Policy, Sandbox
 
 KIT = "checks/practice.msgpack"
@@ -22,27 +23,30 @@ def open_handout(folder: Path) -> Judge:
         kit = msgspec.msgpack.decode((folder / KIT).read_bytes(), type=Kit)
         data = {name: (folder / "data" / name).read_bytes() for name in kit.manifest.data}
     except (OSError, msgspec.DecodeError) as error:
-        raise UserError(
-            f"The handout in {folder} is not whole ({error}). Unzip it again."
-        ) from None
+        text = _("The handout in {folder} is not whole ({error}). Unzip it again.")
+        raise UserError(text.format(folder=folder, error=error)) from None
     sandbox = Sandbox(Policy("none", data))
     try:
         checks = [check for check in collect(folder / "checks") if check.name in kit.practice]
         if len(checks) != len(kit.practice):
-            raise UserError(f"Some of the checks in {folder} are missing. Unzip the handout again.")
+            with speaking(kit.catalogue):
+                text = _("Some of the checks in {folder} are missing. Unzip the handout again.")
+            raise UserError(text.format(folder=folder))
     except BaseException:
         sandbox.close()
         raise
     return Judge(kit, checks, sandbox)
 
 
-@click.command()
+@click.command(
+    help=_("Checks your work: FILE, or else the script or notebook here that you worked on.")
+)
 @click.argument("file", type=click.Path(path_type=Path), required=False)
-@click.option("--watch", is_flag=True, help="Check again whenever you save.")
-@click.option("--all", "everything", is_flag=True, help="Explain every part that does not pass.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--watch", is_flag=True, help=_("Check again whenever you save."))
+@click.option("--all", "everything", is_flag=True, help=_("Explain every part that does not pass."))
+@click.option("--json", "as_json", is_flag=True, help=_("Print the result as JSON."))
+@click.help_option(help=_("Show this message and exit."))
 def main(file: Path | None, watch: bool, everything: bool, as_json: bool) -> None:
-    """Checks your work: FILE, or else the script or notebook in this folder that you worked on."""
     folder = Path(sys.argv[0]).resolve().parent
     try:
         judge = open_handout(folder)

@@ -57,7 +57,9 @@ def check(*parts: str) -> None:
         raise NotPassed("This course must be graded through the autograder plug-in.")
     kit = _judge().kit
     for part in set(parts) - kit.points.keys():
-        raise NotPassed(f"There is no part {part!r}. The parts are: {', '.join(kit.points)}.")
+        with speaking(kit.catalogue):
+            text = _("There is no part {part!r}. The parts are: {parts}.")
+        raise NotPassed(text.format(part=part, parts=", ".join(kit.points)))
     with speaking(kit.catalogue):
         result = _result(parts)
         console = Console(force_jupyter=False, force_terminal=True, width=100)

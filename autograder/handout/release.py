@@ -9,7 +9,7 @@ import msgspec
 
 import autograder
 from autograder.checks.kit import Kit
-from autograder.course import lesson, translations
+from autograder.course import extraction, lesson, translations
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.handout.home import KIT
@@ -20,6 +20,7 @@ _CHECKER_FILES = (
     *("checks/*.py", "intake/*.py", "sandbox/*.py", "sandbox/child/*.py"),
     *("course/__init__.py", "course/manifest.py"),
     *("handout/__init__.py", "handout/home.py", "handout/notebook.py", "handout/own_work.py"),
+    "handout/fonts.py",
     *("reports/__init__.py", "reports/terminal.py"),
     *("results/__init__.py", "results/model.py", "results/scoring.py"),
 )
@@ -38,13 +39,17 @@ _REQUIRED += ("rich", "scipy", "tqdm", "watchfiles")
 _MAIN = """import sys
 
 if sys.version_info < (3, 11):
-    sys.exit("The checker needs Python 3.11 or newer.")
+    sys.exit({too_old!a})
 try:
-    from autograder.handout.home import main
+    from autograder.language import speaking
 
-    main()
+    # For what is said before the kit is read, or because it cannot be.
+    with speaking({catalogue!a}):
+        from autograder.handout.home import main
+
+        main()
 except ModuleNotFoundError as error:
-    sys.exit(str(error) + ". Run: python -m pip install -r requirements.txt")
+    sys.exit({missing!a}.format(module=error.name))
 """
 _CONFTEST = """import sys
 from pathlib import Path
@@ -60,7 +65,7 @@ def support_files(prepared: Prepared) -> dict[str, bytes]:
     assignment = prepared.assignment
     public = assignment.check_files(assignment.public)
     return {
-        "check.pyz": _checker(),
+        "check.pyz": _checker(prepared.kit),
         "conftest.py": _CONFTEST.encode(),
         "pytest.ini": _PYTEST_INI.encode(),
         "requirements.txt": _requirements().encode(),
@@ -94,14 +99,20 @@ def release(prepared: Prepared, folder: Path) -> None:
     write(files, folder)
 
 
-def _checker() -> bytes:
+def _checker(kit: Kit) -> bytes:
     """A zipapp with fixed dates, so that one engine always gives the same bytes."""
+    with speaking(kit.catalogue):
+        main = _MAIN.format(
+            too_old=_("The checker needs Python 3.11 or newer."),
+            missing=_("No module named {module!r}. Run: python -m pip install -r requirements.txt"),
+            catalogue=_only(kit, translations.engine_sources()),
+        )
     package = Path(autograder.__path__[0])
     paths = sorted(path for pattern in _CHECKER_FILES for path in package.glob(pattern))
     members = {f"autograder/{p.relative_to(package).as_posix()}": p.read_bytes() for p in paths}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in (members | {"__main__.py": _MAIN.encode()}).items():
+        for name, content in (members | {"__main__.py": main.encode()}).items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
@@ -116,20 +127,20 @@ def _public_kit(prepared: Prepared) -> Kit:
     kit, assignment = prepared.kit, prepared.assignment
     public = [check for check in prepared.checks if not check.hidden]
     # A translation is as secret as its source, so each is kept only if the source is public.
-    texts = [check.title for check in public]
-    texts += [text for hint in kit.hints.values() for text in (hint.title, hint.text)]
-    texts += [question.explanation for question in kit.questions.values()]
-    code = "".join(path.read_text("utf-8") for path in assignment.check_files(assignment.public))
-    shown = {*texts, *translations.engine_catalogue(kit.language)}
+    shown = translations.engine_sources() | {check.title for check in public}
+    shown |= {text for hint in kit.hints.values() for text in (hint.title, hint.text)}
+    shown |= {question.explanation for question in kit.questions.values()}
+    for path in assignment.check_files(assignment.public):
+        shown |= {text for _kind, text in extraction.check_texts(path)}
     return msgspec.structs.replace(
         kit,
         practice={check.name: kit.practice[check.name] for check in public},
-        catalogue={
-            source: text
-            for source, text in kit.catalogue.items()
-            if source in shown or f'"{source}"' in code
-        },
+        catalogue=_only(kit, shown),
     )
+
+
+def _only(kit: Kit, sources: set[str]) -> dict[str, str]:
+    return {source: text for source, text in kit.catalogue.items() if source in sources}
 
 
 def _instructions(kit: Kit) -> str:

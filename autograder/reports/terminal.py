@@ -1,14 +1,16 @@
 """One student's result in a terminal: progress by part, then the first thing to fix."""
 
 import re
+from collections.abc import Iterator
 
-from rich.console import Console, RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.measure import Measurement
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from autograder.checks.wording import where
-from autograder.language import N_, _
+from autograder.language import N_, _, is_wide, line_breaks
 from autograder.results.model import Failure, PartResult, PartStatus, Result
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -35,7 +37,7 @@ def plain(text: str, style: str = "") -> Text:
 def show(console: Console, result: Result, scores: bool = False, everything: bool = False) -> None:
     """`everything` explains every part that is not passed, and shortens nothing."""
     if result.status != "graded":
-        console.print(plain(result.message, "red"))
+        console.print(_Wrapped(plain(result.message, "red")))
         return
     console.print(_progress(result, scores))
     for note in (*result.notes, *(note for part in result.parts.values() for note in part.notes)):
@@ -97,4 +99,21 @@ def _explain(console: Console, failure: Failure, whole: bool) -> None:
 
 
 def _indented(text: Text, by: int = 2) -> RenderableType:
-    return Padding(text, (0, 0, 0, by), expand=False)
+    wide = any(map(is_wide, text.plain))
+    return Padding(_Wrapped(text) if wide else text, (0, 0, 0, by), expand=False)
+
+
+class _Wrapped:
+    """Rich breaks lines at spaces only, and so takes a Chinese sentence for one long word."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        for line in self._text.split():
+            for piece in line.divide(line_breaks(line.plain, options.max_width)):
+                piece.rstrip()
+                yield piece
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement.get(console, options, self._text)
