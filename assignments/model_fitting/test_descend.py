@@ -23,13 +23,15 @@ EVERYDAY = [
     (2, 1, NONE, (1, 1.5), 0.1),
 ]
 SUBTLE = [
-    (6, 5000, (10, 0.9), NONE, 0.1),  # large, and falling by a tiny share
+    (6, 2e9, (10, 0.9), NONE, 0.1),  # as large as for house prices, and falling by a tiny share
     (8, 1e-4, (1e-3, 0.7), NONE, 1e-6),  # small, and still falling
     (7, 1e-3, (4, 0.3), NONE, 0.05),  # settled, within a wide tolerance
     (9, 3, (90, 0.1), (1e-4, 1.2), 1e-3),  # settled, but for a slight rise
     (8, 2, (90, 0.2), (0.1, 1.6), 0.01),  # down at first, and then up
     (4, 2, (8, 0.01), NONE, 0.01),  # settled in the very last step
 ]
+# Whatever happened earlier, the last step decides.
+BUMPY = [(np.array([5.0, 30, 12, 7]), 0.1), (np.array([9.0, 4, 4, 6, 2.01, 2]), 0.1)]
 WORDS = [
     (np.array([9.0, 4, 2]), 0.1),
     (np.array([9.0, 2.01, 2]), 0.1),
@@ -74,6 +76,7 @@ def steps_followed(student, X, y, theta, alpha, tolerance, max_iters):
     end = min([max_iters, *np.flatnonzero(-np.diff(costs) < tolerance) + 1])
     followed = (
         end < len(path)
+        and np.isfinite(path[end]).all()
         and not agrees(path[end], theta)
         and agrees(found.theta, path[end])
         and agrees(found.cost_history, conventions(costs[: end + 1]))
@@ -119,9 +122,13 @@ def test_descend_leaves_arguments(student, descents):
         expect_unchanged(student.descend, *descent)
 
 
+def verdict_on(student, cost_history, tolerance):
+    return student.judge_history(cost_history, tolerance).strip().lower()
+
+
 def expect_verdicts(student, reference, histories):
     for history in histories:
-        verdict = student.judge_history(*history).strip().lower()
+        verdict = verdict_on(student, *history)
         expect_equal(verdict, reference.judge_history(*history), "The verdict")
 
 
@@ -137,17 +144,19 @@ def test_history_everyday(student, reference, histories):
 @given(histories=i.each(i.history, SUBTLE))
 def test_history_subtle(student, reference, histories):
     """It goes by the last step and the tolerance, whatever the size of the cost."""
-    expect_verdicts(student, reference, histories)
+    expect_verdicts(student, reference, histories + BUMPY)
 
 
 @check("judge_history", points=1, examples=1)
 @given(start=i.generators.map(lambda rng: float(rng.integers(2, 99))))
 def test_history_overflow(student, reference, start):
     """A cost that has overflowed to inf or nan is diverging."""
-    ends = [[np.inf], [np.inf, np.inf], [np.inf, np.nan]]
-    # The first one keeps a function that always says "diverging" from earning anything.
-    histories = [[start, 1], *([start, 1e200, *end] for end in ends)]
-    expect_verdicts(student, reference, [(np.array(costs), 0.01) for costs in histories])
+    # This keeps a function that always says "diverging" from earning anything.
+    expect_verdicts(student, reference, [(np.array([start, 1]), 0.01)])
+    for end in [[np.inf], [np.inf, np.inf], [np.inf, np.nan]]:
+        history = np.array([start, 1e200, *end]), 0.01
+        rule_out("history-overflow-missed", verdict_on(student, *history) in ("slow", "converged"))
+        expect_verdicts(student, reference, [history])
 
 
 @check("judge_history", points=0.5)
@@ -155,6 +164,6 @@ def test_history_ties(student):
     """A change of exactly the tolerance is not converged, and no change at all is."""
     # Halves and quarters, which no arithmetic rounds.
     for last, want in [(4, "converged"), (3.5, "slow"), (4.5, "diverging")]:
-        verdict = student.judge_history(np.array([4.25, 4, last]), 0.5).strip().lower()
+        verdict = verdict_on(student, np.array([4.25, 4, last]), 0.5)
         rule_out("history-tie", verdict == "converged" != want)
         expect_equal(verdict, want, "The verdict")

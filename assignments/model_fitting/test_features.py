@@ -2,7 +2,7 @@ import inputs as i
 import numpy as np
 from hypothesis import example, given
 
-from autograder.checks import check, expect
+from autograder.checks import check, expect, expect_equal
 
 
 def powers(rng, rows, degree, size=1):
@@ -79,7 +79,11 @@ def table(rng, rows, recipe):
 
 PAIRS = [(4, "new copy"), (4, "new new"), (5, "new new multiple"), (5, "new metres new")]
 COMBINATIONS = [(5, "new new sum"), (5, "new shifted new"), (4, "constant new")]
-COMBINATIONS += [(7, "new multiple new blend new copy"), (3, "new new new new")]
+COMBINATIONS += [
+    (7, "new multiple new blend new copy"),
+    (3, "new new new new"),
+    (3, "new copy new"),
+]
 INDEPENDENT = [(6, "new square new"), (6, "new near"), (6, "new small metres")]
 INDEPENDENT += [(40, "new new product new sum new")]
 ONLY_CONSTANTS = np.array([[1.0, 3], [1, 3], [1, 3]])
@@ -87,10 +91,14 @@ ONLY_CONSTANTS = np.array([[1.0, 3], [1, 3], [1, 3]])
 NEAR_MISS = np.array([[1.0, -30, -60.1], [1, -10, -19.9], [1, 10, 20.1], [1, 30, 59.9]])
 
 
+def indices(vector):
+    return [int(index) if index.is_integer() else index for index in sorted(vector.tolist())]
+
+
 def expect_dropped(student, reference, tables):
     for X in tables:
-        dropped = np.sort(student.dependent_features(X))
-        expect(dropped, reference.dependent_features(X), "The list of columns to drop")
+        got, want = (indices(solution.dependent_features(X)) for solution in (student, reference))
+        expect_equal(got, want, "The list of columns to drop")
 
 
 @check("dependent_features", points=2, examples=1)

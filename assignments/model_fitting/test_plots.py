@@ -29,8 +29,13 @@ def expect_fit(student, reference, x, y, theta, *labels):
     both = [panel for panel in marked if panel.has_line(*ends)]
     if not both:
         rule_out("fit-drawn-apart", any(panel.has_line(*ends) for panel in panels))
-        lowered = ends - [0, theta[0]]
-        rule_out("fit-no-intercept", any(panel.has_line(*lowered) for panel in marked))
+        for mistake, (intercept, slope) in {
+            "fit-no-intercept": (0, theta[1]),
+            "fit-parameters-swapped": theta[::-1],
+            "fit-own-line": np.polyfit(x, y, 1)[::-1],
+        }.items():
+            other = np.column_stack([ends[:, 0], intercept + slope * ends[:, 0]])
+            rule_out(mistake, any(panel.has_line(*other) for panel in marked))
     assert both, "The plot should have the line of the given theta, across all the examples."
     assert any(panel.in_view(points) for panel in both), "The axes' limits hide some examples."
 

@@ -61,6 +61,10 @@ HINTS = {
         N_("It ran out of memory."),
         N_("It asked for more than {megabytes} MB. Look for a list or array that keeps growing."),
     ),
+    "outdated-call": (
+        N_("This is no longer in the library."),
+        N_("Older tutorials use {old}, which has since been removed. Write {new} instead."),
+    ),
     "prints-instead-of-returning": (
         N_("The result is printed, but not returned."),
         N_("print only shows a value. The caller gets it only through return."),
@@ -106,6 +110,13 @@ _ARRAY_AS_SCALAR = re.compile(
     r"arrays can be converted to Python scalars|^setting an array element with a sequence\.$|"
     r"unsupported format string passed to numpy"
 )
+# By the error's text: what was removed, and what replaces it. NumPy explains most others itself.
+_OUTDATED = {
+    r"'numpy.ndarray' object has no attribute 'ptp'|`ptp` was removed": ("a.ptp()", "np.ptp(a)"),
+    r"unexpected keyword argument 'delim_whitespace'": ("delim_whitespace=True", r'sep=r"\s+"'),
+    r"'(DataFrame|Series)' object has no attribute 'as_matrix'": (".as_matrix()", ".to_numpy()"),
+    r"'(DataFrame|Series)' object has no attribute 'ix'": (".ix", ".iloc"),
+}
 _BY_TYPE = {
     "SyntaxError": "syntax-error",
     "IndentationError": "syntax-error",
@@ -139,6 +150,9 @@ def from_exception(raised: Raised, parameters: str, never_global: Collection[str
     cause = root_cause(raised)
     if _PYTHON_2.search(cause.text):
         return named("python2-syntax")
+    for pattern, (old, new) in _OUTDATED.items():
+        if re.search(pattern, cause.text):
+            return named("outdated-call", old=old, new=new)
     if cause.type in _BY_TYPE:
         return named(_BY_TYPE[cause.type])
     if cause.type == "TypeError" and not cause.traceback and "argument" in cause.text:

@@ -14,7 +14,7 @@ _SLACK = 0.05
 
 @dataclass(frozen=True)
 class Panel:
-    """One Axes, with its twins. Points are rows of (x, y), in the units of the data."""
+    """One Axes. Points are rows of (x, y), in the units of the data."""
 
     # Markers of any kind, and the tops of bars.
     marks: np.ndarray

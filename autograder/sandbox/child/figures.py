@@ -1,5 +1,6 @@
 """Describes what a function draws with matplotlib, as plain data. Nothing is ever rendered."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -52,11 +53,13 @@ def _show(*args: Any, block: bool | None = None, **options: Any) -> None:
     """As in a notebook or a window: whatever is drawn afterwards goes on a new figure."""
     from matplotlib import pyplot
 
+    # After ion(), a window stays open to be drawn on.
+    block = not pyplot.isinteractive() if block is None else block
     current = pyplot.gcf() if pyplot.get_fignums() else None
     for number in pyplot.get_fignums():
         for gallery in _galleries:
-            (gallery.look_at if block is False else gallery.finish)(pyplot.figure(number))
-    if block is not False:
+            (gallery.finish if block else gallery.look_at)(pyplot.figure(number))
+    if block:
         pyplot.close("all")
     elif current:
         pyplot.figure(current)
@@ -85,6 +88,10 @@ def watching() -> Iterator[Gallery]:
         gallery.add(figure)
 
     with ExitStack() as undo:
+        # `plt.xlabel = "age"` in one function must not break the next.
+        own = {name: value for name, value in vars(pyplot).items() if not name.startswith("_")}
+        undo.callback(vars(pyplot).update, own)
+        undo.callback(matplotlib.interactive, matplotlib.is_interactive())
         for owner, name, stand_in in (
             (Figure, "__init__", noted),
             (Figure, "savefig", _publish),
@@ -93,6 +100,8 @@ def watching() -> Iterator[Gallery]:
             (Figure, "waitforbuttonpress", _skip),
             (FigureCanvasBase, "draw_idle", _skip),
             (matplotlib, "use", _skip),
+            # Nothing is saved, so it needs no folder, and a confined child may not make one.
+            (os, "mkdir", _skip),
             (pyplot, "pause", _skip),
             (pyplot, "show", _show),
         ):
@@ -104,7 +113,7 @@ def watching() -> Iterator[Gallery]:
 
 
 def describe(figure: Any) -> dict[Any, Panel]:
-    """A panel for each Axes that has something on it. Twins count as one."""
+    """A panel for each Axes that has something on it. Twins with the same scales count as one."""
     every = [inner for axes in figure.axes for inner in (axes, *axes.child_axes)]
     left = [a for a in every if a.get_visible() and a.get_label() != "<colorbar>"]
     panels = {}
@@ -120,6 +129,7 @@ def _twins(first: Any, second: Any) -> bool:
     return first is second or (
         (second in _sharing(first, "x") or second in _sharing(first, "y"))
         and first.get_position(original=True).bounds == second.get_position(original=True).bounds
+        and (first.get_xlim(), first.get_ylim()) == (second.get_xlim(), second.get_ylim())
     )
 
 

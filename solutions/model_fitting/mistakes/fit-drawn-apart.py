@@ -10,3 +10,13 @@ def plot_fit(x, y, theta, x_label, y_label):
     plt.plot(x, theta[0] + theta[1] * x)
     plt.xlabel(x_label)
     plt.ylabel(y_label)
+
+
+# %%
+
+
+def plot_fit(x, y, theta, x_label, y_label):
+    plt.scatter(x, y)
+    plt.twinx().plot(x, theta[0] + theta[1] * x)
+    plt.xlabel(x_label)
+    plt.ylabel(y_label)

@@ -18,3 +18,11 @@ def judge_history(cost_history, tolerance):
     if fall <= -tolerance:
         return "diverging"
     return "slow" if fall >= tolerance else "converged"
+
+
+# %%
+def judge_history(cost_history, tolerance):
+    before, last = cost_history[-2:]
+    if last == np.inf or last == np.nan or last - before >= tolerance:
+        return "diverging"
+    return "converged" if abs(last - before) < tolerance else "slow"

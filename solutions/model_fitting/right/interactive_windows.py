@@ -4,7 +4,7 @@
 def plot_fit(x, y, theta, x_label, y_label):
     plt.ion()
     plt.scatter(x, y)
-    plt.show(block=False)
+    plt.show()
     plt.pause(2)
     plt.plot(x, theta[0] + theta[1] * x)
     plt.xlabel(x_label)

@@ -30,7 +30,7 @@ def descend(X, y, theta, alpha, tolerance, max_iters):
 
 
 def plot_cost(cost_history):
-    plt.plot(np.matrix(cost_history).T, "r")
+    plt.plot(np.matrix(cost_history).T.A, "r")
     plt.xlabel("Iterations")
     plt.ylabel("Cost")
 

@@ -59,4 +59,4 @@ def plotCost(J_history):
 
 
 def polyFeatures(x, p):
-    return power(x.reshape(-1, 1), arange(1, p + 1))
+    return x.reshape(-1, 1) ** arange(1, p + 1)

@@ -1,12 +1,15 @@
 """Saves each plot, then closes or wipes it."""
 
+import os
+
 
 def plot_fit(x, y, theta, x_label, y_label):
     plt.figure()
     plt.plot(x, y, "o", x, add_intercept(x[:, None]) @ theta, "-")
     plt.xlabel(x_label)
     plt.ylabel(y_label)
-    plt.savefig("fit.png", dpi=300, bbox_inches="tight")
+    os.makedirs("figures", exist_ok=True)
+    plt.savefig("figures/fit.png", dpi=300, bbox_inches="tight")
     plt.close()
 
 
