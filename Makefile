@@ -15,6 +15,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+benchmark: $(READY)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt otter-grader
+	$(BIN)/python -m benchmarks $(ONLY)
+
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,dask]"

@@ -1,0 +1,32 @@
+"""How long the students' own functions take on the grading inputs, with nothing around them."""
+
+import time
+import warnings
+from contextlib import redirect_stderr, suppress
+
+from autograder.intake.reading import notebook_source
+from autograder.sandbox import wire
+from autograder.sandbox.child.loader import Loader
+from autograder.sandbox.child.program import Program
+
+
+def seconds_each(prepared, paths):
+    """Only the calls that every student gets: those that explain a failure count as ours."""
+    examples = [example for check in prepared.secrets.grading.values() for example in check]
+    calls = dict.fromkeys(call for example in examples for _, call in example.calls)
+    names, total = prepared.kit.manifest.spellings(), 0.0
+    for path in paths:
+        source = notebook_source(path.name, path.read_bytes())
+        program = Program(wire.Open((source,), names, prepared.kit.name))
+        functions = {}
+        for name, choice in program.chosen.items():
+            with suppress(NameError):
+                functions[name] = Loader(program).load(*choice)
+        decoded = [wire.decode(call, wire.Call) for call in calls]
+        with warnings.catch_warnings(action="ignore"), redirect_stderr(None):
+            start = time.thread_time()
+            for call in decoded:
+                with suppress(Exception):
+                    functions[call.name](*call.args)
+            total += time.thread_time() - start
+    return total / len(paths)

@@ -1,0 +1,122 @@
+"""What a student waits for, and every other command."""
+
+import statistics
+import subprocess
+import time
+
+from jupyter_client.manager import start_new_kernel
+
+from autograder.course import lesson
+from benchmarks import notebooks, peers
+from benchmarks.learners import ASSIGNMENT, learners
+from benchmarks.notebooks import ASSERTS, NAME
+from benchmarks.timing import environment, row, table, timed
+
+REPEATS = 5
+
+
+def _median(action):
+    def once():
+        start = time.perf_counter()
+        action()
+        return time.perf_counter() - start
+
+    return statistics.median(once() for _ in range(REPEATS))
+
+
+def _in_watch_mode(handout, script):
+    command = ["python", "check.pyz", "--watch", "--json"]
+    options = {"cwd": handout, "env": environment(handout), "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, **options) as watching:
+        watching.stdout.readline()
+
+        def save():
+            script.write_text(script.read_text("utf-8") + "\n", "utf-8")
+            assert b'"status":"graded"' in watching.stdout.readline()
+
+        try:
+            return _median(save)
+        finally:
+            watching.terminate()
+
+
+def _in_a_notebook(handout, code):
+    manager, kernel = start_new_kernel(cwd=str(handout), env=environment(handout))
+
+    def run(source):
+        reply = kernel.execute_interactive(source, timeout=60, output_hook=lambda message: None)
+        assert reply["content"]["status"] == "ok"
+
+    try:
+        run(next(cell.source for cell in lesson.cells(ASSIGNMENT) if cell.role == "demo"))
+        run(code)
+        run("check()")
+        return _median(lambda: run("check()"))
+    finally:
+        kernel.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
+def at_home(folder, seed):
+    code = next(code for code, has_mistake in learners(100, seed) if not has_mistake)
+    course = peers.stock_course(folder / "stock", ASSERTS, 0, seed)
+    (course / f"release/{NAME}/work.ipynb").write_text(notebooks.notebook(code), "utf-8")
+    command = ["nbgrader", "validate", "work.ipynb"]
+    validate = _median(lambda: timed(command, cwd=course / "release" / NAME))
+    handout = folder / "handout"
+    timed(["autograder", "release", NAME, "--out", handout], cwd=folder)
+    script, text = handout / f"{NAME}.py", "\n".join(["import numpy as np", *code.values()])
+    script.write_text(text, "utf-8")
+    waits = {
+        "`nbgrader validate`": validate,
+        "`python check.pyz`": _median(lambda: timed(["python", "check.pyz"], cwd=handout)),
+        "`pytest`": _median(lambda: timed(["pytest"], cwd=handout)),
+        "A save under `--watch`": _in_watch_mode(handout, script),
+        "`check()` again in the notebook": _in_a_notebook(handout, text),
+    }
+    table("A student's wait", "Seconds", "Share of `nbgrader validate`")
+    for label, seconds in waits.items():
+        row(label, f"{seconds:.2f}", f"{seconds / validate:.0%}")
+
+
+def _gradebook(folder, size):
+    lines = ["Student,ID,SIS User ID,SIS Login ID,Section,Linear regression (7)"]
+    lines += ["    Points Possible,,,,,10"]
+    lines += [f"Student {n},{n + 1},,s{n:05},A," for n in range(size)]
+    (folder / "gradebook.csv").write_text("\n".join(lines))
+
+
+def on_graded_classes(folder, sizes=(30, 10_000)):
+    """In the folders that the grading benchmark leaves."""
+    commands = [
+        "export graded --gradebook gradebook.csv --out upload.csv",
+        "reproduce graded s00001",
+        "override graded s00001 quiz 15 --reason appeal",
+        "accept graded samuel a",
+    ]
+    table("Seconds for", *(f"{size:,} students" for size in sizes))
+    for size in sizes:
+        _gradebook(folder / str(size), size)
+    for command in commands:
+        costs = [timed(["autograder", *command.split()], cwd=folder / str(n)) for n in sizes]
+        row(f"`{command.split()[0]}`", *(f"{cost.seconds:.1f}" for cost in costs))
+
+
+def the_rest(folder):
+    folder.mkdir(parents=True)
+    table("Command, in this order", "Seconds")
+    for command in [
+        "--help",
+        "demo",
+        f"check {NAME} autograder-demo/generated-class/reference.py",
+        f"release {NAME} --out handout",
+        f"release {NAME} --gradescope bundle.zip",
+        f"release {NAME} --nbgrader school",
+        f"audit {NAME}",
+        "audit model_fitting",
+        "init course",
+        "new week_2 --course course",
+        "build --course course",
+    ]:
+        seconds = timed(["autograder", *command.split()], cwd=folder).seconds
+        row(f"`{command}`", f"{seconds:.2f}")
