@@ -62,7 +62,9 @@ def check(*parts: str) -> None:
         raise NotPassed(text.format(part=part, parts=", ".join(kit.points)))
     with speaking(kit.catalogue):
         result = _result(parts)
-        console = Console(force_jupyter=False, force_terminal=True, width=100)
+        # `nbgrader validate` cuts off longer lines.
+        width = 83 if os.environ.get("NBGRADER_EXECUTION") == "validate" else 100
+        console = Console(force_jupyter=False, force_terminal=True, width=width)
         with console.capture() as captured:
             # Remarks on the whole file would be about cells that have since been corrected.
             terminal.show(console, msgspec.structs.replace(result, notes=()), everything=True)

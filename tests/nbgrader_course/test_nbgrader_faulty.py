@@ -3,6 +3,7 @@
 import copy
 import json
 import shutil
+import zipfile
 
 import nbformat
 import pytest
@@ -31,6 +32,8 @@ SCORES = {
     "edits_metadata": 0,
     "html": 100,
     "by_hand": 100,
+    "zipped": 100,
+    "stray_pages": 100,
     "bad_timestamp": None,
 }
 # Stock `autograde` gives these up before it asks the plug-in.
@@ -58,16 +61,15 @@ def hand_in_all(school, composer):
         "corrupt": json.dumps(right())[:5000],
         "html": right(written=HTML),
         "duplicated": right(),
-        "prints": right(),
+        "prints": right(compute_cost="print('x' * 50_000_000)\n" + COST.format("print(X)")),
         "skips": school.released(),
         "edits_metadata": school.released(),
     }
     books["html"]["cells"] += [cell(HTML, "markdown"), cell(HTML, "raw")]
     for name in ("compute_cost-code", "compute_cost", "written-1"):
         books["duplicated"]["cells"].append(copy.deepcopy(known(books["duplicated"], name)))
-    books["prints"]["cells"].append(cell("print('x' * 50_000_000)"))
     huge = {"output_type": "stream", "name": "stdout", "text": "x" * 50_000_000}
-    books["prints"]["cells"][-1]["outputs"] = [huge]
+    known(books["prints"], "compute_cost-code")["outputs"] = [huge]
     for part in PARTS:
         known(books["skips"], part)["metadata"]["tags"] = ["skip-execution"]
         edited = known(books["edits_metadata"], part)
@@ -78,6 +80,16 @@ def hand_in_all(school, composer):
     school.hand_in("renamed", right(), name="my work.ipynb")
     school.hand_in("by_hand", right(), timestamp=None)
     school.hand_in("bad_timestamp", right(), timestamp="whenever")
+    folder = school.hand_in("stray_pages", right())
+    (folder / "saved.html").mkdir()
+    for name in ("saved.html/plot.svg", "export.html"):
+        (folder / name).write_text("<svg/>")
+    archive = school.root / "downloaded" / NAME / "archive"
+    archive.mkdir(parents=True)
+    with zipfile.ZipFile(archive / "all.zip", "w") as download:
+        download.writestr(f"zipped-{NOTEBOOK}", json.dumps(right()))
+    names = r"--FileNameCollectorPlugin.named_regexp=.*/(?P<student_id>\w+)-(?P<file_id>\w+)"
+    school.nbgrader("zip_collect", NAME, names)
 
 
 @pytest.fixture(scope="module", params=["ours", "stock"])

@@ -46,10 +46,11 @@ def fetched(school, student):
     return page.read_text()
 
 
-def test_validate_names_the_mistake_and_passes_the_rest(term):
+def test_validate_names_the_mistake_and_passes_the_rest(term, prepared):
     output = at_home(term, "ben", "validate", f"{NAME}/{NOTEBOOK}")
     assert "VALIDATION FAILED ON 1 CELL(S)" in output
     assert 'check("compute_cost")' in output
+    assert prepared.kit.hints["cost-not-halved"].text in " ".join(output.split())
 
 
 def test_the_export_has_the_scores(term):

@@ -5,23 +5,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
-from nbgrader.converters import Autograde, GenerateFeedback
-from sqlalchemy.exc import OperationalError
 from traitlets import TraitError
 
 from autograder.course import course as courses
 from autograder.errors import UserError
 from autograder.gradebooks.nbgrader import configuration, marking, settings
-from autograder.gradebooks.nbgrader.desk import Desk
 from autograder.gradebooks.nbgrader.folders import write_all
 from autograder.gradebooks.nbgrader.marking import Marked
 from autograder.grading import workers
 from autograder.grading.batch import Summary, slim, with_progress
 from autograder.sandbox import canary
+
+if TYPE_CHECKING:
+    from autograder.gradebooks.nbgrader.desk import Desk
 
 # Students in one transaction: few enough that formgrader never waits long for the gradebook.
 _AT_ONCE = 25
@@ -41,6 +41,12 @@ def grade_course(
         raise UserError(f"{folder} is not a folder. Name the nbgrader course's.")
     found = courses.find(course) if course else None
     with configuration.opened(folder.resolve()) as app:
+        # Only now, since `opened` imports nbgrader the quick way.
+        from nbgrader.converters import Autograde, GenerateFeedback
+        from sqlalchemy.exc import OperationalError
+
+        from autograder.gradebooks.nbgrader.desk import Desk
+
         root = Path(app.coursedir.root)
         if not (stored := settings.load(root).get(name)):
             raise UserError(
@@ -56,9 +62,10 @@ def grade_course(
         )
         try:
             autograde = Autograde(coursedir=app.coursedir, parent=app)
+            feedback = GenerateFeedback(coursedir=app.coursedir, parent=app)
             with _locked(root), closing(Desk(autograde, name, chosen)) as desk:
                 settings.save(root, name, chosen)
-                return _grade(desk, autograde, jobs)
+                return _grade(desk, autograde, feedback, jobs)
         except TraitError as error:
             raise UserError(f"nbgrader refuses this course's configuration: {error}") from None
         except OperationalError as error:
@@ -70,7 +77,8 @@ def grade_course(
 
 @contextmanager
 def _locked(root: Path) -> Iterator[None]:
-    lock = FileLock(root / ".autograder.lock")
+    # Staff may share the course through a group.
+    lock = FileLock(root / ".autograder.lock", mode=0o664)
     try:
         lock.acquire(timeout=0.5)
     except Timeout:
@@ -82,14 +90,13 @@ def _locked(root: Path) -> Iterator[None]:
         lock.release()
 
 
-def _grade(desk: Desk, autograde: Any, jobs: int | None) -> Summary:
+def _grade(desk: "Desk", autograde: Any, feedback: Any, jobs: int | None) -> Summary:
     name = desk.folders.assignment
     if others := desk.book.other_notebooks:
         raise UserError(
             f"{name} also has the notebook {others[0]}, which only `nbgrader autograde` can run."
         )
     students, skipped = _students(desk, autograde)
-    feedback = GenerateFeedback(coursedir=autograde.coursedir, parent=autograde.parent)
     results, reused = [], 0
     with canary.verified(desk.setup.policy) as sandbox:
         todo = [desk.job(student) for student in students]
@@ -105,7 +112,7 @@ def _grade(desk: Desk, autograde: Any, jobs: int | None) -> Summary:
     return Summary(results, reused, skipped, desk.folders.root)
 
 
-def _students(desk: Desk, autograde: Any) -> tuple[list[str], list[str]]:
+def _students(desk: "Desk", autograde: Any) -> tuple[list[str], list[str]]:
     """Those to grade, and why the others are left out."""
     found = desk.folders.students()
     if not found:
@@ -120,15 +127,14 @@ def _students(desk: Desk, autograde: Any) -> tuple[list[str], list[str]]:
     return [student for student in found if student not in causes], skipped
 
 
-def _write(desk: Desk, batch: Sequence[Marked], converters: Sequence[Any]) -> None:
+def _write(desk: "Desk", batch: Sequence[Marked], converters: Sequence[Any]) -> None:
     folders = desk.folders
     by_student = {each.record.result.student: each for each in batch}
     for student, page in desk.pages({name: each.record for name, each in by_student.items()}):
         receipts, notebook = desk.receipts(student), by_student[student].notebook
         write_all(folders.of("autograded", student), {folders.notebook: notebook} | receipts)
         # At no moment may a page lie without its receipts, or with another submission's.
-        for old in folders.of("feedback", student).glob("*.html"):
-            old.unlink()
+        folders.clear_pages(student)
         pages = dict.fromkeys(folders.pages(student), page.encode(errors="replace"))
         write_all(folders.of("feedback", student), receipts | pages)
         for converter in converters:

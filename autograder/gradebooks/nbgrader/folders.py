@@ -2,6 +2,7 @@
 
 import glob
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,14 @@ class Folders:
             stems = sorted(path.stem for path in folder.glob("[!.]*.ipynb"))
             names += [stem for stem in stems if stem.isprintable()][:1]
         return [f"{name}.html" for name in names]
+
+    def clear_pages(self, student: str) -> None:
+        """`release_feedback` takes all that is named like a page, the student's own files too."""
+        for path in self.of("feedback", student).glob("*.html"):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
 
 
 def gradebook_file(coursedir: Any) -> Path | None:

@@ -5,6 +5,14 @@ from typing import Any
 
 from msgspec import Struct
 
+# Without the plug-in, `autograde` runs a submission on the kernel that the gradebook names. With
+# this one it stops, before any student code has run and before any mark is given.
+NO_KERNEL = {
+    "display_name": "Python 3",
+    "language": "python",
+    "name": "this-assignment-needs-the-autograder-plug-in",
+}
+
 
 class Slot(Struct, frozen=True):
     """A cell as it was released. `points` is None unless it is graded."""

@@ -7,6 +7,7 @@ So a damaged notebook reaches us, and a course's own preprocessors stay as they 
 import json
 import weakref
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,18 +21,11 @@ from traitlets.utils.importstring import import_item
 from autograder.errors import UserError
 from autograder.gradebooks.nbgrader import settings
 from autograder.gradebooks.nbgrader.folders import write_all
+from autograder.gradebooks.nbgrader.layout import NO_KERNEL
 
 if TYPE_CHECKING:
     from autograder.checks.judge import Judge
     from autograder.gradebooks.nbgrader.desk import Desk
-
-# Without us, `autograde` runs a submission on the kernel that the gradebook names. With this one
-# it stops, before any student code has run and before any mark is given.
-_NO_KERNEL = {
-    "name": "this-assignment-needs-the-autograder-plug-in",
-    "display_name": "None",
-    "language": "python",
-}
 
 
 class _Plugin(Exporter):
@@ -40,7 +34,7 @@ class _Plugin(Exporter):
     # nbgrader's converter.
     parent: Any
 
-    def __new__(cls, *arguments: Any, **options: Any) -> Any:
+    def __new__(cls, **options: Any) -> Any:
         """The course's own exporter, where no notebook of this run is ours."""
         converter = options["parent"]
         ours = _settings(converter)
@@ -48,10 +42,19 @@ class _Plugin(Exporter):
         found = (converter.init_single_notebook_resources(path) for path in notebooks)
         if any(resources["nbgrader"]["assignment"] in ours for resources in found):
             return super().__new__(cls)
+        return cls._theirs(converter)
+
+    @classmethod
+    def _theirs(cls, converter: Any) -> Any:
         config = converter.config
         theirs = config.Autograder.get("course_exporters", {}).get(cls._step)
         theirs = theirs or config.BaseConverter.get("exporter_class") or cls._stock
-        return (import_item(theirs) if isinstance(theirs, str) else theirs)(*arguments, **options)
+        theirs = import_item(theirs) if isinstance(theirs, str) else theirs
+        return theirs(parent=converter, config=config)
+
+    @cached_property
+    def _other(self) -> Any:
+        return self._theirs(self.parent)
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
@@ -63,7 +66,9 @@ class _Plugin(Exporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         name, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         if name not in self._settings or resources["nbgrader"]["notebook"] != name:
-            return super().from_filename(filename, resources, **options)
+            # nbgrader registers each pass's preprocessors with us.
+            self._other._preprocessors = self._preprocessors
+            return self._other.from_filename(filename, resources=resources, **options)
         try:
             output = self._convert(filename, name, student, resources)
         finally:
@@ -101,9 +106,10 @@ class GenerateAssignmentExporter(_Plugin, NotebookExporter):
         if not self.parent.no_database:
             coursedir = self.parent.coursedir
             with Gradebook(coursedir.db_url, coursedir.course_id) as gradebook:
-                gradebook.find_notebook(name, name).kernelspec = json.dumps(_NO_KERNEL)
+                gradebook.find_notebook(name, name).kernelspec = json.dumps(NO_KERNEL)
                 gradebook.db.commit()
-        return output
+        # Students need a kernel that exists.
+        return output.replace(NO_KERNEL["name"], "python3")
 
 
 class AutogradeExporter(_Plugin, NotebookExporter):
@@ -157,6 +163,7 @@ class GenerateFeedbackExporter(_Plugin, HTMLExporter):
             )
         desk = self._desk(name)
         [(_, page)] = desk.pages({student: record})
-        others = dict.fromkeys(desk.folders.pages(student)[1:], page.encode())
+        desk.folders.clear_pages(student)
+        others = dict.fromkeys(desk.folders.pages(student)[1:], page.encode(errors="replace"))
         write_all(desk.folders.of("feedback", student), others)
         return page

@@ -1,5 +1,6 @@
 """Puts an assignment into a course. All of source/ reaches students, so it holds no solution."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -20,20 +21,20 @@ from autograder.storage import digest
 
 def release(prepared: Prepared, folder: Path) -> list[str]:
     """Gives what to tell the instructor."""
-    from nbgrader.preprocessors import ClearSolutions
-
     name, folder = prepared.kit.name, folder.resolve()
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Name a folder for --nbgrader.")
     folder.mkdir(parents=True, exist_ok=True)
     with configuration.opened(folder) as app:
+        from nbgrader.preprocessors import ClearSolutions
+
         folders, clearer = Folders(app.coursedir, name), ClearSolutions(parent=app)
     source, before = folders.of("source"), settings.load(folders.root).get(name)
     if not before and any(source.glob("*")):
         raise UserError(f"{source} holds an assignment that autograder did not write. Move it.")
     with speaking(prepared.kit.catalogue):
         marks = (clearer.begin_solution_delimeter, clearer.end_solution_delimeter)
-        notebook = lesson.notebook_text(list(_cells(prepared, marks))).encode()
+        notebook = _notebook(list(_cells(prepared, marks)))
 
     report = [f"Wrote {source}. Next, in {folder}: nbgrader generate_assignment {name}"]
     if before and (source / folders.notebook).exists():
@@ -55,6 +56,13 @@ def release(prepared: Prepared, folder: Path) -> list[str]:
         path.unlink()
     handout.write(handout.support_files(prepared) | {folders.notebook: notebook}, source)
     return report
+
+
+def _notebook(cells: list[dict[str, Any]]) -> bytes:
+    whole = json.loads(lesson.notebook_text(cells))
+    # The gradebook gets it from here, if `generate_assignment` too runs without the plug-in.
+    whole["metadata"]["kernelspec"] = layout.NO_KERNEL
+    return (json.dumps(whole, indent=1, ensure_ascii=False) + "\n").encode()
 
 
 def _cells(prepared: Prepared, marks: tuple[str, str]) -> Iterator[dict[str, Any]]:
