@@ -167,14 +167,16 @@ def _joined(texts: list[str]) -> str:
 
 def _thinned(points: np.ndarray, most: int) -> np.ndarray:
     """Evenly, and keeping both ends."""
-    return points[np.linspace(0, len(points) - 1, min(most, len(points))).round().astype(int)]
+    rows = np.linspace(0, len(points) - 1, min(most, len(points)))
+    return np.take(points, rows.round().astype(int), axis=0)
 
 
 def _count_levels(every: list[Any]) -> tuple[int, int]:
     from matplotlib.contour import ContourSet
 
     drawn = [c for axes in every for c in filter(_visible, axes.collections)]
-    levels = [(level, c) for c in drawn if isinstance(c, ContourSet) for level in c.levels]
+    sets: list[Any] = [c for c in drawn if isinstance(c, ContourSet)]
+    levels = [(level, contours) for contours in sets for level in contours.levels]
     shown = {level for level, contours in levels if contours.zmin < level < contours.zmax}
     return len({level for level, _ in levels}), len(shown)
 

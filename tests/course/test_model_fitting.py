@@ -1,0 +1,198 @@
+"""The second bundled assignment: its audit, the course's figures, and how plots are judged."""
+
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from autograder.checks.compare import Miss
+from autograder.checks.judge import Judge
+from autograder.checks.plots import panels
+from autograder.course import lesson
+from autograder.course.course import BUNDLED, Course
+from autograder.course.prepare import policy, prepare
+from autograder.course.samples import Composer
+from autograder.sandbox import canary
+
+COURSE_DATA = Path(__file__).parents[3] / "shared" / "data"
+
+# What each plot's body may start from.
+OPENINGS = {
+    "plot_fit": "def plot_fit(x, y, theta, x_label, y_label):\n    h = theta[0] + theta[1] * x",
+    "plot_cost": "def plot_cost(J):\n    x_label, y_label = 'step', 'cost'",
+    "plot_contours": """def plot_contours(X, y, A, B):
+    x_label, y_label = 'theta0', 'theta1'
+    J = np.array([[compute_cost(X, y, np.array([a, b])) for a in A] for b in B])""",
+}
+LABELS = "plt.xlabel(x_label); plt.ylabel(y_label)"
+UPHILL = "def compute_gradient(X, y, theta):\n    return X.T @ (y - X @ theta) / len(y)\n"
+
+
+@pytest.fixture(scope="module")
+def fitting(private_state):
+    return Course(BUNDLED).assignment("model_fitting")
+
+
+@pytest.fixture(scope="module")
+def grade(fitting):
+    """The parts of `code`, with the reference's own for whatever it does not define."""
+    prepared, composer = prepare(fitting), Composer(fitting)
+    with canary.best_available(policy(fitting, "landlock")) as sandbox:
+        judge = Judge(prepared.kit, prepared.checks, sandbox, prepared.secrets)
+
+        def parts(code, *only):
+            result = judge.result("student", composer.sources(composer.cells(code)), only=only)
+            assert result.status == "graded", result.message
+            return result.parts
+
+        yield parts
+
+
+def plotting(function, *lines):
+    return OPENINGS[function] + "\n" + textwrap.indent("\n".join(lines), "    ") + "\n"
+
+
+def test_the_audit_is_clean(cli, fitting):
+    assert "model_fitting: clean" in cli("audit", "model_fitting").stdout
+    assert len(fitting.right) >= 15
+    assert len({sample.name for sample in fitting.mistakes}) >= 70
+
+
+def test_the_stubs_have_not_drifted(fitting):
+    for name, text in lesson.stubs(fitting).items():
+        assert (fitting.public / name).read_text("utf-8") == text
+
+
+@pytest.mark.skipif(not COURSE_DATA.is_dir(), reason="the course's own data is not redistributed")
+def test_the_reference_reproduces_the_courses_figures(fitting, tmp_path):
+    solution = {}
+    exec("\n\n".join(Composer(fitting).cells()), solution)
+    load, with_ones, descend = (solution[n] for n in ("load_data", "add_intercept", "descend"))
+
+    def assert_rounds_to(value, figures, decimals):
+        np.testing.assert_allclose(value, figures, rtol=0, atol=0.51 * 10.0**-decimals)
+
+    def side_by_side(exercise):
+        """These come as one file of features and another of targets."""
+        halves = [(COURSE_DATA / f"{exercise}{v}.dat").read_text().splitlines() for v in "xy"]
+        (tmp_path / exercise).write_text("\n".join(map(" ".join, zip(*halves, strict=True))))
+        return tmp_path / exercise
+
+    X, y = load(COURSE_DATA / "ex1data1.txt")
+    theta, costs = descend(with_ones(X), y, np.zeros(2), 0.01, 0, 1500)
+    assert_rounds_to(costs[0], 32.0727, 4)
+    assert_rounds_to(theta, [-3.630291, 1.166362], 6)
+    assert solution["judge_history"](costs, 1e-9) == "slow"
+    theta, costs = descend(with_ones(X), y, theta, 0.02, 1e-14, 20_000)
+    assert_rounds_to(theta, [-3.8958, 1.1930], 4)
+    assert solution["judge_history"](costs, 1e-9) == "converged"
+
+    X, y = load(side_by_side("ex2"))
+    assert_rounds_to(
+        descend(with_ones(X), y, np.zeros(2), 0.07, 0, 1500)[0], [0.75015, 0.063883], 6
+    )
+
+    for path in (COURSE_DATA / "ex1data2.txt", side_by_side("ex3")):
+        X, y = load(path)
+        scaled, mu, span = solution["scale_by_range"](X)
+        theta = descend(with_ones(scaled), y, np.zeros(3), 1.0, -np.inf, 2000)[0]
+        assert_rounds_to(theta[0], 340_412.66, 2)
+        assert_rounds_to(theta[1:] / span, [139.2107, -8738.0191], 4)
+        assert_rounds_to(solution["predict"](np.array([1650, 3]), theta, mu, span), 293_081.46, 2)
+
+
+@pytest.mark.parametrize(
+    ("function", "body"),
+    [
+        ("plot_fit", "plt.scatter(x, y); plt.show(); plt.plot(x, y, 'x', x, h)"),
+        ("plot_fit", "plt.scatter(x, y); plt.show(block=False); plt.plot(x, h)"),
+        ("plot_fit", "plt.scatter(x, y); plt.axline((0, theta[0]), (1, theta.sum()))"),
+        ("plot_cost", "plt.stairs(J)"),
+        ("plot_cost", "plt.plot(np.log(J)); y_label = 'log J'"),
+        ("plot_contours", "plt.contour(A, B, J, np.logspace(-3, 0, 20))"),
+        ("plot_contours", "plt.contour(A, B, np.log(J), 200)"),
+    ],
+)
+def test_a_right_plot_passes(grade, function, body):
+    part = grade(plotting(function, body, LABELS), function)[function]
+    assert part.status == "passed", part.message
+
+
+@pytest.mark.parametrize(
+    ("function", "body", "told"),
+    [
+        ("plot_fit", "pass", "Nothing was drawn"),
+        ("plot_fit", "plt.plot(x, y, 'o', x, h); plt.clf()", "Nothing was drawn"),
+        ("plot_fit", "plt.plot(x, h)", "a marker at each example"),
+        ("plot_fit", "plt.plot(x, y, 'o', alpha=0); plt.plot(x, h)", "a marker at each example"),
+        ("plot_fit", "plt.plot(x, y, 'o', x[x > x.mean()], h[x > x.mean()])", "across all"),
+        ("plot_fit", "plt.plot(x, y, 'o', x, h); plt.xlim(2, 8)", "limits hide"),
+        ("plot_cost", "plt.plot(J[:100])", "every cost"),
+        ("plot_cost", "plt.plot(sorted(J, reverse=True))", "every cost"),
+        ("plot_cost", "plt.plot(np.log(J))", "every cost"),
+        ("plot_contours", "plt.imshow(J)", "have contours"),
+        ("plot_contours", "plt.axes(projection='3d').contour(A, B, J)", "be flat"),
+        ("plot_contours", "plt.contour(A, B, J, [30, 60])", "three or more"),
+        ("plot_contours", "plt.contour(A, B, J, [1e4, 1e5, 1e6])", "never reaches"),
+        ("plot_contours", "plt.contour(A, B, J[::-1])", "the same all along"),
+        ("plot_contours", "plt.contour(A[:20], B, J[:, :20])", "span the given values"),
+    ],
+)
+def test_a_wrong_plot_earns_nothing_and_is_told_why(grade, function, body, told):
+    part = grade(plotting(function, body, LABELS), function)[function]
+    assert (part.score, part.mistake) == (0, None)
+    assert told in part.message
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "plt.xlabel('x_label'); plt.ylabel('y_label')",
+        f"plt.show(); {LABELS}",
+        "ax = plt.gca(); plt.show(); ax.set(xlabel=x_label, ylabel=y_label)",
+        "plt.xlabel, plt.ylabel = x_label, y_label",
+    ],
+)
+def test_missing_labels_cost_only_their_point(grade, ending):
+    code = plotting("plot_fit", "plt.plot(x, y, 'o', x, h)", ending)
+    parts = grade(code, "plot_fit", "plot_cost")
+    assert (parts["plot_fit"].score, parts["plot_cost"].status) == (4, "passed")
+
+
+@pytest.mark.parametrize("field", ["marks", "lines", "x_view", "levels", "unknown"])
+def test_a_garbled_description_of_a_plot_is_a_miss(field):
+    panel = {"marks": [[1, 2]], "lines": [], "endless": [], "contours": []}
+    panel |= {"levels": 0, "levels_shown": 0, "x_view": [0, 1], "y_view": [0, 1]}
+    panel |= {"x_label": "", "y_label": "", "title": ""}
+    assert panels([panel])[0].has_marks([1, 2])
+    with pytest.raises(Miss):
+        panels([panel | {field: "garbled"}])
+
+
+def test_a_wrong_helper_blocks_the_joint_part_and_spares_its_caller(grade):
+    parts = grade(UPHILL)
+    assert (parts["descend"].status, parts["predictions"].status) == ("passed", "blocked")
+    assert "compute_gradient" in parts["predictions"].message
+    assert grade(UPHILL, "predictions")["predictions"].status == "blocked"
+
+
+def test_a_wrong_helper_that_does_no_harm_blocks_nothing(grade):
+    parts = grade("""
+def judge_history(cost_history, tolerance):
+    return "slow"
+
+def predict(x, theta, mu, span):
+    print(judge_history([2, 1], 0.1))
+    return theta[0] + theta[1:] @ ((x - mu) / span)
+""")
+    assert [name for name, part in parts.items() if part.status != "passed"] == ["judge_history"]
+
+
+def test_an_uphill_gradient_does_not_excuse_a_descent_without_a_loop(grade):
+    one_step = """
+def descend(X, y, theta, alpha, tolerance, max_iters):
+    moved = theta - alpha * compute_gradient(X, y, theta)
+    return moved, [compute_cost(X, y, moved)]
+"""
+    assert grade(UPHILL + one_step, "descend")["descend"].score == 0
