@@ -111,7 +111,7 @@ class Judge:
             if QUIZ in wanted and (stopped := trial.stopped_under(QUIZ)):
                 parts[QUIZ] = self._blocked(QUIZ, stopped)
             elif QUIZ in wanted:
-                parts[QUIZ], answers = judge_quiz(self.kit, self.keys, session)
+                parts[QUIZ], answers = judge_quiz(self.kit, self.keys, session, sources)
             # The scores are settled. Nothing that happens from here on can change them.
             trial.run_notes()
             session.renew_budgets()
@@ -226,9 +226,8 @@ class Judge:
             return first, True
         if not self._appeal:
             with suppress(Stop):
-                at_home = self._practice.run(trial.session, name, tier, trial.uses, fresh=True)
-                for verdict in Attempt(at_home).failed(tier)[:1]:
-                    return verdict, True
+                if at_home := self._practice.first_failure(trial.session, name, tier, trial.uses):
+                    return at_home, True
         return first, False
 
     def pasteable(self, session: Session, call: bytes) -> str:

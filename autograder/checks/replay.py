@@ -21,6 +21,10 @@ from autograder.sandbox.session import Session, Stop
 _MAX_REMEMBERED = 20_000
 _MAX_REMEMBERED_BYTES = 32 << 20
 
+# Checks whose calls go to the child together: a tier of a part, or one check by its name.
+_Group = tuple[str, Tier] | str
+_Uses = Mapping[str, frozenset[str]]
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -54,30 +58,35 @@ class Replay:
     def __init__(self, manifest: Manifest, checks: list[Check], recording: Recording) -> None:
         self._manifest = manifest
         self._recording = recording
-        self._checks: dict[tuple[str, Tier], list[Check]] = defaultdict(list)
-        self._batches: dict[tuple[str, Tier], dict[str, dict[bytes, None]]] = defaultdict(dict)
+        self._checks: dict[_Group, list[Check]] = defaultdict(list)
+        self._batches: dict[_Group, dict[str, dict[bytes, None]]] = defaultdict(dict)
         for check in checks:
-            group = check.terms.part, check.terms.tier
-            self._checks[group].append(check)
-            for function, call in (c for example in recording[check.name] for c in example.calls):
-                self._batches[group].setdefault(function, {})[call] = None
+            groups: list[_Group] = [(check.terms.part, check.terms.tier), check.name]
+            for group in groups:
+                self._checks[group].append(check)
+                for function, call in (c for one in recording[check.name] for c in one.calls):
+                    self._batches[group].setdefault(function, {})[call] = None
         # From the replies so far to the next call that the checks make, or to their verdicts.
         self._known: dict[bytes, tuple[str, bytes] | list[Verdict]] = {}
         self._known_bytes = 0
 
-    def run(
-        self,
-        session: Session,
-        part: str,
-        tier: Tier,
-        uses: Mapping[str, frozenset[str]],
-        fresh: bool = False,
-    ) -> list[Verdict]:
+    def run(self, session: Session, part: str, tier: Tier, uses: _Uses) -> list[Verdict]:
         """Raises `Stop` if the student's code had to be stopped."""
+        return self._run(session, (part, tier), uses, fresh=False)
+
+    def first_failure(self, session: Session, part: str, tier: Tier, uses: _Uses) -> Verdict | None:
+        """From a fresh start, and no further than the first check that says what is wrong."""
+        for number, check in enumerate(self._checks[part, tier]):
+            [verdict] = self._run(session, check.name, uses, fresh=not number)
+            if verdict.miss and not verdict.fault:
+                return verdict
+        return None
+
+    def _run(self, session: Session, group: _Group, uses: _Uses, fresh: bool) -> list[Verdict]:
         replies: dict[bytes, bytes] = {}
-        for function, calls in self._batches[part, tier].items():
+        for function, calls in self._batches[group].items():
             replies.update(zip(calls, session.run(function, list(calls), fresh), strict=True))
-        context = repr((part, tier, [(name, sorted(used)) for name, used in uses.items()]))
+        context = repr((group, [(name, sorted(used)) for name, used in uses.items()]))
         state = _hashed(context.encode(), wire.encode(list(replies.values())))
         pending: dict[bytes, tuple[str, bytes]] = {}
 
@@ -95,7 +104,7 @@ class Replay:
             return known
         student = Solution(self._manifest, ask, uses)
         try:
-            verdicts = [self._judge(check, student) for check in self._checks[part, tier]]
+            verdicts = [self._judge(check, student) for check in self._checks[group]]
         except wire.WireError:
             raise session.reject(wire.decode(student.last_call, wire.Call).name) from None
         self._remember({**pending, state: verdicts}, verdicts, replies)
