@@ -16,7 +16,7 @@ from autograder.language import _
 VALUE = re.compile(r"(\{value\d+\})")
 
 _WORD = re.compile(r"[A-Za-z]{2}")
-_PHRASE = re.compile(r"[A-Za-z]{2}\S* \S|\S [^\sA-Za-z]?[A-Za-z]{2}")
+_PHRASE = re.compile(r"[A-Za-z]{2}\S* +\S|\S +[^\sA-Za-z]?[A-Za-z]{2}")
 _DIRECTIVE = re.compile(r"#+ *(BEGIN SOLUTION|END SOLUTION|noqa|type:|fmt:|ruff:)")
 _LABEL = re.compile(r"(set_|sup)?([xyz]?label|title)|text|annotate")
 _DRAWS = re.compile(r"\b(plt|pyplot|ax|axes|fig|figure)\.|\.plot\b")

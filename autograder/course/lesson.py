@@ -149,7 +149,7 @@ def _question(name: str, question: Question) -> str:
 def _wrapped(text: str) -> list[str]:
     if not any(map(is_wide, text)):
         return textwrap.wrap(text, _WIDTH)
-    text = re.sub(r"(?<=[。？）]) (?=[^ -~])", "", " ".join(text.split()))
+    text = re.sub(r"(?<=[。？）】]) (?=[^ -~])", "", " ".join(text.split()))
     cuts = [0, *line_breaks(text, _WIDTH), len(text)]
     return [text[start:end].rstrip() for start, end in pairwise(cuts)]
 

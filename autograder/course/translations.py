@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 ENGINE_LOCALE = Path(autograder.__path__[0]) / "locale"
 
-# Babel reads on past a missing quote, and drops a character of the text instead.
+# Babel reads on past a missing quote or msgid, and garbles a text instead.
 _LINE = re.compile(r'(#.*|(msg(id|id_plural|ctxt|str(\[\d+\])?)\s*)?"([^"\\]|\\.)*")?')
 
 
@@ -49,8 +49,13 @@ def _parse(path: Path, content: bytes) -> "Catalog":
         text = content.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError:
         raise AuthorError(path, "save it as UTF-8") from None
-    for number, line in enumerate(text.split("\n"), 1):
-        if not _LINE.fullmatch(line.strip()):
+    asked = False
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line.startswith(("msgid ", "msgstr ", "msgstr[0]")):
+            if asked == line.startswith("msgid"):
+                raise AuthorError(path, f"line {number}: each msgid needs one msgstr after it")
+            asked = not asked
+        if not _LINE.fullmatch(line):
             cause = 'a text goes between two plain " marks, and a " inside it is written \\"'
             raise AuthorError(path, f"line {number}: {cause}")
     try:

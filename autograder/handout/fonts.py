@@ -1,5 +1,8 @@
 """Keeps a translated notebook's plots readable, with whatever fonts the machine has."""
 
+from contextlib import suppress
+from functools import cache
+
 from matplotlib import font_manager, rcParams
 
 # One character is drawn differently by region, so those for Simplified Chinese come first.
@@ -14,16 +17,16 @@ _UNASSIGNED = "\u0378"
 def use_font_for(text: str) -> bool:
     """Whether plots can show `text`, if need be after a font has been added to their own."""
     families = list(rcParams["font.family"])
-    needed = {c for c in text if not c.isspace() and not any(_has(f, c) for f in families)}
+    files = [font_manager.findfont(font_manager.FontProperties(family=[f])) for f in families]
+    needed = {c for c in text if not c.isspace() and not any(_has(file, c) for file in files)}
     if not needed:
         return True
-    # Asking for a family that has no regular face makes matplotlib warn.
-    installed = {font.name for font in font_manager.fontManager.ttflist if font.weight == 400}
-    for family in [*(name for name in _PREFERRED if name in installed), *sorted(installed)]:
-        if all(_has(family, c) for c in needed) and not _has(family, _UNASSIGNED):
+    _notice_new_fonts()
+    for font in sorted(font_manager.fontManager.ttflist, key=_rank):
+        if all(_has(font.fname, c) for c in needed) and not _has(font.fname, _UNASSIGNED):
             # A label with $maths$ in it uses the first font alone, as do a log axis's minus signs.
-            families.insert(0 if _has(family, "−") else len(families), family)
-            rcParams["font.family"] = families
+            families.insert(0 if _has(font.fname, "−") else len(families), font.name)
+            rcParams["font.family"] = list(dict.fromkeys(families))
             return True
     return False
 
@@ -33,9 +36,22 @@ def legible(text: str, english: str) -> str:
     return text if use_font_for(text) else english
 
 
-def _has(family: str, character: str) -> bool:
+@cache
+def _notice_new_fonts() -> None:
+    """matplotlib lists the fonts when it first runs, and never sees one installed since."""
+    known = {font.fname for font in font_manager.fontManager.ttflist}
+    for file in sorted(set(font_manager.findSystemFonts()) - known):
+        with suppress(OSError, RuntimeError, ValueError):
+            font_manager.fontManager.addfont(file)
+
+
+def _rank(font: font_manager.FontEntry) -> tuple[int, bool, str]:
+    return (*_PREFERRED, font.name).index(font.name), font.weight != 400, font.name
+
+
+@cache
+def _has(file: str, character: str) -> bool:
     try:
-        path = font_manager.findfont(font_manager.FontProperties([family]))
-        return bool(font_manager.get_font(path).get_char_index(ord(character)))
-    except (OSError, RuntimeError, ValueError):
+        return bool(font_manager.get_font(file).get_char_index(ord(character)))
+    except (OSError, RuntimeError):
         return False

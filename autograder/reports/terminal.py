@@ -50,9 +50,9 @@ def show(console: Console, result: Result, scores: bool = False, everything: boo
         heading = name if everything else _("Next: {part}").format(part=name)
         console.print(plain(heading, "bold"))
         if part.mistake_title:
-            console.print(
-                _indented(plain(part.mistake_title, "bold yellow") + " " + plain(part.hint))
-            )
+            gap = "" if is_wide(part.mistake_title[-1]) else " "
+            title = plain(part.mistake_title, "bold yellow")
+            console.print(_indented(title + gap + plain(part.hint)))
         if part.failure:
             _explain(console, part.failure, everything)
     if not open_parts and len(result.parts) > 1:

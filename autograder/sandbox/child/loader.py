@@ -16,6 +16,9 @@ from autograder.sandbox.wire import Raised
 
 _MAX_FRAMES = 6
 _NEVER_SHADOWED = ("numpy", "pandas", "scipy", "matplotlib", "math", "os")
+# Students copy `legible` from a translated notebook's demos. Here nothing is ever rendered.
+_FONTS = ModuleType("fonts")
+vars(_FONTS).update(legible=lambda text, english: text, use_font_for=lambda text: True)
 
 
 class Loader:
@@ -116,6 +119,8 @@ class Loader:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
+        if name == "autograder.handout.fonts":
+            return _FONTS
         sibling = self._sibling(name)
         if sibling and (fromlist or "." not in name):
             return self._namespace(sibling)
