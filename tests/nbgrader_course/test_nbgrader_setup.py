@@ -94,6 +94,7 @@ def test_another_assignment_in_another_language_joins_the_course(school, compose
     folder = school.root / "submitted/ada/model_fitting"
     shutil.copytree(school.root / "release/model_fitting", folder)
     notebook = json.loads((folder / "model_fitting.ipynb").read_text())
+    assert "YOUR" not in json.dumps(notebook)
     notebook["cells"] += map(cell, Composer(other.assignment).cells())
     (folder / "model_fitting.ipynb").write_text(json.dumps(notebook))
     school.nbgrader("autograde", "*")

@@ -77,8 +77,9 @@ def _arranged(found: Sequence[Piece], layout: Layout) -> Iterator[tuple[Piece, S
         # A repeat of a written answer is shown with the first.
         if piece.slot in left or not piece.slot or piece.code:
             yield piece, left.pop(piece.slot, None)
+    # Of a submission that could not be read, it is not known what it holds.
+    missing = _("This cell is not in the submission.") if found else _("To be marked by hand.")
     for slot in left.values():
-        missing = _("This cell is not in the submission.")
         yield Piece(False, f"# {missing}" if slot.cell_type == "code" else missing), slot
 
 
@@ -100,7 +101,7 @@ def _outputs(result: Result, slot: Slot) -> list[dict[str, Any]]:
     """Shaped so that nbgrader's own rule reads the same score: it takes no output as full marks."""
     parts = {layouts.test_id(name): part for name, part in result.parts.items()}
     if not (part := parts.get(slot.name)):
-        text = f"{_('To be marked by hand.')} {result.message}"
+        text = _("To be marked by hand.") + " " + result.message
         return [{"output_type": "stream", "name": "stderr", "text": visible(text)}]
     lines = [f"{points(part.score)} / {points(part.max_score)}", part.message, *part.notes]
     return [

@@ -59,7 +59,8 @@ def _pieces(source: Source, data: bytes | None, layout: Layout) -> Iterator[Piec
             name = _metadata_decoder.decode(metadata).nbgrader.grade_id
         except (ValueError, RecursionError):
             name = ""
-        text = text if text in layout.prose else clipped(text, _LONGEST_CELL)
+        if text not in layout.prose:
+            text = clipped(text, _LONGEST_CELL).replace("\r\n", "\n")
         yield Piece(kind == "code", text, name if name in layout.slots else "")
 
 

@@ -16,12 +16,14 @@ from nbconvert.exporters.html import HTMLExporter
 from nbconvert.exporters.notebook import NotebookExporter
 from nbgrader.api import Gradebook
 from nbgrader.converters import NbGraderException
+from nbgrader.preprocessors import ClearSolutions
 from traitlets.utils.importstring import import_item
 
 from autograder.errors import UserError
 from autograder.gradebooks.nbgrader import settings
 from autograder.gradebooks.nbgrader.folders import write_all
 from autograder.gradebooks.nbgrader.layout import NO_KERNEL
+from autograder.language import _, speaking
 
 if TYPE_CHECKING:
     from autograder.checks.judge import Judge
@@ -102,7 +104,14 @@ class GenerateAssignmentExporter(_Plugin, NotebookExporter):
     _step = "GenerateAssignment"
 
     def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
-        output, _ = super(_Plugin, self).from_filename(path, resources)
+        with ExitStack() as stack:
+            for step in self._preprocessors:
+                if isinstance(step, ClearSolutions):
+                    stubs = _translated_stubs(step, self._settings[name].language)
+                    for setting, stub in stubs.items():
+                        stack.callback(setattr, step, setting, getattr(step, setting))
+                        setattr(step, setting, stub)
+            output = super(_Plugin, self).from_filename(path, resources)[0]
         if not self.parent.no_database:
             coursedir = self.parent.coursedir
             with Gradebook(coursedir.db_url, coursedir.course_id) as gradebook:
@@ -110,6 +119,16 @@ class GenerateAssignmentExporter(_Plugin, NotebookExporter):
                 gradebook.db.commit()
         # Students need a kernel that exists.
         return output.replace(NO_KERNEL["name"], "python3")
+
+
+def _translated_stubs(clearer: Any, language: str) -> dict[str, Any]:
+    """nbgrader's own placeholders are English. Those that a course has worded are kept."""
+    from autograder.course.translations import engine_catalogue
+
+    with speaking(engine_catalogue(language)):
+        code = clearer.code_stub["python"].replace("YOUR CODE HERE", _("YOUR CODE HERE"))
+        text = clearer.text_stub.replace("YOUR ANSWER HERE", _("YOUR ANSWER HERE"))
+    return {"code_stub": {"python": code}, "text_stub": text}
 
 
 class AutogradeExporter(_Plugin, NotebookExporter):
@@ -162,7 +181,7 @@ class GenerateFeedbackExporter(_Plugin, HTMLExporter):
                 f"{path} holds no result of ours. Run: nbgrader autograde {name} --force"
             )
         desk = self._desk(name)
-        [(_, page)] = desk.pages({student: record})
+        page = dict(desk.pages({student: record}))[student]
         desk.folders.clear_pages(student)
         others = dict.fromkeys(desk.folders.pages(student)[1:], page.encode(errors="replace"))
         write_all(desk.folders.of("feedback", student), others)
