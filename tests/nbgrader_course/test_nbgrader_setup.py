@@ -141,4 +141,5 @@ def test_without_the_plug_in_nothing_runs_and_no_mark_is_given(school, lost):
     output = school.nbgrader("autograde", NAME, code=1)
     assert ("autograder_gone" if lost == "package" else "needs-the-autograder-plug-in") in output
     assert not ran.exists()
-    assert not any(school.exported().values())
+    with school.gradebook() as book:
+        assert not any(each.score for each in book.assignment_submissions(NAME))

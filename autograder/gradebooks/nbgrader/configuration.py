@@ -23,8 +23,11 @@ c.Autograder.course_exporters = {{}}
 for _step in ({", ".join(f'"{step}"' for step in _STEPS)}):
     c.Autograder.course_exporters[_step] = c[_step].get("exporter_class")
     c[_step].exporter_class = "{_PLUGIN}." + _step + "Exporter"
-# END autograder
 """
+_COLLECT = (
+    'c.ExchangeFactory.setdefault("collect", "autograder.gradebooks.nbgrader.collect.Collect")\n'
+)
+_END = "# END autograder\n"
 _OLD_BLOCK = re.compile(rb"^# BEGIN autograder\b.*?^# END autograder\b[^\n]*\n?", re.M | re.S)
 _NEW_COURSE = """c = get_config()
 
@@ -78,9 +81,16 @@ def install(folder: Path, course_id: str) -> None:
         name = re.sub(r"[^\w-]", "_", folder.name)
         line = "" if course_id else f'c.CourseDirectory.course_id = "{name}"\n'
         theirs = _NEW_COURSE.format(course_id=line).encode()
-    # In place: the file may be a link, or have an owner and a group that matter.
-    path.write_bytes(theirs.rstrip() + b"\n\n" + _BLOCK.encode())
+
+    def write(block: str) -> None:
+        # In place: the file may be a link, or have an owner and a group that matter.
+        path.write_bytes(theirs.rstrip() + f"\n\n{block}{_END}".encode())
+
+    write(_BLOCK)
     with opened(folder) as app:
+        # A hub may have an exchange of its own, named in a file that this one would overrule.
+        if "collect" not in app.config.ExchangeFactory:
+            write(_BLOCK + _COLLECT)
         for step in _STEPS:
             if not str(app.config[step].get("exporter_class")).startswith(_PLUGIN):
                 raise UserError(
