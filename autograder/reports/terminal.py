@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from rich.console import Console, ConsoleOptions, RenderableType
+from rich.columns import Columns
+from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.measure import Measurement
 from rich.padding import Padding
 from rich.table import Table
@@ -39,9 +40,18 @@ def show(console: Console, result: Result, scores: bool = False, everything: boo
     if result.status != "graded":
         console.print(_Wrapped(plain(result.message, "red")))
         return
-    console.print(_progress(result, scores))
-    for note in (*result.notes, *(note for part in result.parts.values() for note in part.notes)):
-        console.print(_indented(plain(note, "dim"), 1))
+    notes = (*result.notes, *(note for part in result.parts.values() for note in part.notes))
+    head = Group(_progress(result, scores), *(_indented(plain(note, "dim"), 1) for note in notes))
+    with console.capture() as whole:
+        console.print(head)
+        _next_steps(console, result, everything)
+    # The line after ours holds the prompt, and in watch mode one more is taken.
+    too_tall = console.is_terminal and whole.get().count("\n") > console.height - 2
+    console.print(_marks(result) if too_tall and not everything else head)
+    _next_steps(console, result, everything)
+
+
+def _next_steps(console: Console, result: Result, everything: bool) -> None:
     open_parts = [(name, part) for name, part in result.parts.items() if part.status != "passed"]
     # What waits for another part is not the thing to work on.
     open_parts.sort(key=lambda item: item[1].status == "blocked")
@@ -51,8 +61,8 @@ def show(console: Console, result: Result, scores: bool = False, everything: boo
         console.print(plain(heading, "bold"))
         if part.mistake_title:
             gap = "" if is_wide(part.mistake_title[-1]) else " "
-            title = plain(part.mistake_title, "bold yellow")
-            console.print(_indented(title + gap + plain(part.hint)))
+            title = plain(part.mistake_title, "bold magenta")
+            console.print(_indented(Text.assemble(title, gap, plain(part.hint))))
         if part.failure:
             _explain(console, part.failure, everything)
     if not open_parts and len(result.parts) > 1:
@@ -73,6 +83,12 @@ def _progress(result: Result, scores: bool) -> Table:
     return table
 
 
+def _marks(result: Result) -> Columns:
+    """The progress in a line or two."""
+    marks = ((name, *_STATUS[part.status]) for name, part in result.parts.items())
+    return Columns([Text(f"{mark} {name}", style) for name, mark, style, _words in marks])
+
+
 def _count(part: PartResult) -> str:
     if not part.checks:
         return ""
@@ -86,7 +102,7 @@ def _explain(console: Console, failure: Failure, whole: bool) -> None:
     if failure.call and (whole or len(failure.call) <= _MAX_CALL_LENGTH):
         # Unwrapped, so that it can be copied as it stands.
         call = "\n".join(f"    {line}" for line in failure.call.split("\n"))
-        console.print(plain(call, "cyan"), soft_wrap=True)
+        console.print(plain(call), soft_wrap=True)
     elif failure.call:
         console.print(_indented(plain(_("The input is long: --all shows it whole."), "dim")))
     console.print(_indented(plain(failure.problem)))
