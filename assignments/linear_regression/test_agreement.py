@@ -27,7 +27,7 @@ def test_both_predict_house_prices(student, reference, houses):
     X = p.with_ones(features)
     best = X @ reference.normal_eqn(X, prices)
     solved = X @ student.normal_eqn(X, prices)
-    expect(solved, best, "The predicted prices")
+    expect(solved, best, "A predicted price")
     scaled = p.with_ones(student.feature_normalize(features).X_norm)
     theta = student.gradient_descent(scaled, prices, np.zeros(3), 0.9, 35).theta
-    expect(scaled @ theta, solved, "The predicted prices", rtol=CLOSE)
+    expect(scaled @ theta, solved, "A predicted price", rtol=CLOSE)

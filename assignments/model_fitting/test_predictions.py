@@ -21,7 +21,7 @@ def predictions(solution, file, examples):
 def test_predicts_heights(student, reference, task):
     """From a file of children, it predicts the height at three and a half, and at seven."""
     want = predictions(reference, *task)
-    expect(predictions(student, *task), want, "The predicted heights", rtol=CLOSE)
+    expect(predictions(student, *task), want, "A predicted height", rtol=CLOSE)
 
 
 @check("predictions", points=2, examples=1)

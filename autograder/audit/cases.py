@@ -21,6 +21,8 @@ class Case:
     sources: tuple[Source, ...]
     expected: Expected
     mistake: str = ""
+    # Where only these can differ from the reference.
+    parts: tuple[str, ...] = ()
 
 
 def basic_cases(assignment: Assignment) -> list[Case]:
@@ -43,7 +45,8 @@ def sample_cases(assignment: Assignment) -> list[Case]:
         for number, form in enumerate(sample.forms, 1):
             label = _shown(assignment, sample.path) + f", form {number}" * (len(sample.forms) > 1)
             expected: Expected = "named" if sample in assignment.mistakes else "full"
-            cases.append(Case(label, composer.sources(composer.cells(form)), expected, sample.name))
+            sources = composer.sources(composer.cells(form))
+            cases.append(Case(label, sources, expected, sample.name, composer.reached_by(form)))
     return cases
 
 
@@ -52,7 +55,7 @@ def _shown(assignment: Assignment, path: Path) -> str:
 
 
 def complaint(judge: Judge, case: Case) -> str | None:
-    result = judge.result("audit", case.sources)
+    result = judge.result("audit", case.sources, only=case.parts)
     if result.score is None:
         return f"{result.status}: {result.message}"
     if case.expected == "zero":
@@ -68,5 +71,9 @@ def _misnamed(result: Result, mistake: str) -> str | None:
         if part.status not in ("passed", "blocked") and part.mistake != mistake:
             if part.mistake:
                 return f"is taken for {part.mistake} in {name}"
-            return f"fails {name}, but is not recognised: is another mistake just like it?"
+            return (
+                f"fails {name}, but is not recognised. Either another mistake returns just the "
+                "same, or it shows in no drawn comparison with the reference: then give the "
+                f'check that catches it mistake="{mistake}"'
+            )
     return None

@@ -2,8 +2,8 @@
 
 from autograder.checks.compare import OneOf, agrees, expect, expect_equal, rule_out
 from autograder.checks.declare import check, note
-from autograder.checks.proxies import expect_unchanged
-from autograder.sandbox.wire import File
+from autograder.checks.proxies import expect_raises, expect_unchanged
+from autograder.sandbox.values import File
 
 __all__ = [
     "File",
@@ -12,6 +12,7 @@ __all__ = [
     "check",
     "expect",
     "expect_equal",
+    "expect_raises",
     "expect_unchanged",
     "note",
     "rule_out",

@@ -1,13 +1,15 @@
 """The one comparator: type, then shape, then values."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from autograder.language import _
-from autograder.sandbox.wire import Opaque, Raised
+from autograder.sandbox.values import Opaque
+from autograder.sandbox.wire import Raised
 
 # Honest methods differ in the tenth digit; the subtlest known mistakes, in the fourth.
 RELATIVE_TOLERANCE = 1e-6
@@ -40,11 +42,19 @@ class Miss(AssertionError):
         return self.problem
 
 
+class Several(Sequence[Any]):
+    """The several results of one call, which are compared as a list of them is."""
+
+
+def _unpacked(value: Any) -> Any:
+    return list(value) if isinstance(value, Several) else value
+
+
 class OneOf:
     """Several answers that are equally right. The first is shown as the expected one."""
 
     def __init__(self, *answers: Any) -> None:
-        self.answers = answers
+        self.answers = tuple(map(_unpacked, answers))
 
 
 def numbers(value: Any) -> np.ndarray | None:
@@ -65,6 +75,7 @@ def agrees(got: Any, want: Any, *, scale: float = 1.0, rtol: float = RELATIVE_TO
         return any(agrees(got, answer, scale=scale, rtol=rtol) for answer in want.answers)
     if type(got) is float and type(want) is float and math.isfinite(want):
         return abs(got - want) <= rtol * abs(want) + ROUNDING * scale
+    got, want = _unpacked(got), _unpacked(want)
     ours, theirs = numbers(want), numbers(got)
     if ours is not None and theirs is not None:
         return _close(theirs, ours, scale, rtol)
@@ -96,6 +107,7 @@ def expect(
     """Fails the check unless `got` agrees with `want`. `what` names the value in the message."""
     if agrees(got, want, scale=scale, rtol=rtol):
         return
+    got, want = _unpacked(got), _unpacked(want)
     answers = want.answers if isinstance(want, OneOf) else (want,)
     theirs = numbers(got)
     alike = [a for a in answers if getattr(numbers(a), "shape", 0) == getattr(theirs, "shape", 1)]
@@ -124,8 +136,6 @@ def equals(got: Any, want: Any) -> bool:
         alike = isinstance(got, list | tuple) and len(got) == len(want)
         return alike and all(map(equals, got, want))
     if isinstance(want, dict) and isinstance(got, dict):
-        # A returned dictionary's keys arrive as strings.
-        got, want = ({str(key): entry for key, entry in d.items()} for d in (got, want))
         return got.keys() == want.keys() and all(equals(got[key], want[key]) for key in want)
     if type(want) in (int, float) and type(got) in (int, float):
         return got == want if type(want) is int else agrees(got, want)
@@ -134,6 +144,7 @@ def equals(got: Any, want: Any) -> bool:
 
 def expect_equal(got: Any, want: Any, what: str = "") -> None:
     """As `expect`, for strings, counts, lists and dictionaries."""
+    got, want = _unpacked(got), _unpacked(want)
     if not equals(got, want):
         problem = _("{what} is not right.").format(what=_(what) if what else _("The result"))
         raise Miss(problem, got, want.answers[0] if isinstance(want, OneOf) else want)
@@ -147,7 +158,7 @@ def rule_out(mistake: str, found: bool) -> None:
 
 def kind_of(value: Any) -> str:
     array = numbers(value)
-    if array is None:
+    if array is None or (isinstance(value, list) and not value):
         if isinstance(value, list):
             return _("a list of {count} items").format(count=len(value))
         name = value.description if isinstance(value, Opaque) else type(value).__name__

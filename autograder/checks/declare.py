@@ -138,7 +138,8 @@ def blame(error: BaseException, path: Path) -> str:
     """The error, with the last line of `path` that led to it."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [f"line {frame.lineno}: " for frame in frames if frame.filename == str(path)]
-    return f"{lines[-1] if lines else ''}{type(error).__name__}: {error}"
+    kind = "" if isinstance(error, AssertionError) and str(error) else f"{type(error).__name__}: "
+    return f"{lines[-1] if lines else ''}{kind}{error}"
 
 
 def _declared(name: str, test: Any, path: Path, hidden: bool) -> Check:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import Miss, kind_of, numbers
+from autograder.checks.compare import Miss, Several, equals, kind_of, numbers
 from autograder.checks.plots import panels
 from autograder.course.manifest import Kind, Manifest
 from autograder.language import _
@@ -42,8 +42,10 @@ class Function:
     # The other graded functions that it calls.
     uses: frozenset[str]
 
-    def __call__(self, *args: Any) -> Any:
+    def __call__(self, *args: Any, **named: Any) -> Any:
         """Its one result in the declared form, or a `Returned` if it has several."""
+        if named:
+            raise TypeError(f"pass the arguments of {self.name} by position, not by name")
         outcome = self.solution.outcome(self.name, args)
         if "plot" in self.returns.values():
             return panels(outcome.value)
@@ -68,7 +70,7 @@ def split(returns: dict[str, Kind], value: Any) -> list[Any]:
     return [value] if one_vector else value
 
 
-class Returned:
+class Returned(Several):
     """Several results, by name or unpacked. Each is judged only when it is used."""
 
     def __init__(self, returns: dict[str, Kind], value: Any) -> None:
@@ -89,7 +91,16 @@ class Returned:
             raise AttributeError(f"the results are {', '.join(self._names)}, and not {name}")
         return _in_form(self.raw(name), name, self._returns[name])
 
-    def __getitem__(self, index: int) -> Any:
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Returned | tuple | list) and equals(list(self), list(other))
+
+    def __repr__(self) -> str:
+        return repr(tuple(self._values))
+
+    def __getitem__(self, index: Any) -> Any:
         return self.__getattr__(self._names[index])
 
     def __iter__(self) -> Iterator[Any]:
@@ -121,3 +132,14 @@ def expect_unchanged(function: Function, *args: Any) -> None:
     if changed := function.solution.outcome(function.name, args).changed:
         problem = _("After the call, argument {position} no longer holds what was passed in.")
         raise Miss(problem.format(position=changed[0] + 1), mistake="changes-arguments")
+
+
+def expect_raises(kind: type[BaseException], function: Function, *args: Any) -> None:
+    """Fails the check unless the call raises `kind`, or a subclass of it."""
+    try:
+        returned = function.raw(*args)
+    except Miss as miss:
+        if miss.raised and kind.__name__ in miss.raised.kinds:
+            return
+        raise
+    raise Miss(_("It should raise {error} here.").format(error=kind.__name__), returned)

@@ -94,6 +94,6 @@ def _table(session: Session) -> tuple[dict[str, object], PartStatus | None, Fail
         return {}, stop_status(stop), stop_failure(stop, session.seconds)
     failure = exception_failure(outcome.raised) if outcome.raised else None
     if isinstance(outcome.value, dict):
-        return outcome.value, None, failure
+        return {str(name): value for name, value in outcome.value.items()}, None, failure
     problem = _("{table} should be a dictionary, as in the handout.").format(table=QUIZ_NAMES[0])
     return {}, "error", failure or Failure(problem)

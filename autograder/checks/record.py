@@ -6,14 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.compare import Miss
 from autograder.checks.declare import Check, blame
 from autograder.checks.kit import Example, Exchange, Recording
 from autograder.checks.proxies import Solution
 from autograder.checks.replay import run_example
+from autograder.checks.wording import root_cause, shown
 from autograder.course.manifest import Manifest
 from autograder.errors import AuthorError
 from autograder.sandbox import wire
 from autograder.sandbox.session import Trusted
+from autograder.sandbox.values import tagged
 from autograder.storage import digest
 
 # By the name of the check: each example's encoded arguments, and whether it is pinned.
@@ -27,6 +30,17 @@ def nudged(value: Any) -> Any:
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         return value * (1 + 1e-14 * np.cos(np.arange(value.size) ** 2.0).reshape(value.shape))
     return value * (1 + 1e-14) if isinstance(value, float) else value
+
+
+def _particulars(error: AssertionError) -> str:
+    if not isinstance(error, Miss):
+        return ""
+    if not error.raised:
+        values = {"Expected": shown(error.expected), "Got": shown(error.got)}
+        return "".join(f"\n{label}: {value}" for label, value in values.items() if value)
+    if root_cause(error.raised).type == "FileNotFoundError":
+        return "\nList each data file under `data` in assignment.toml."
+    return "\nIf it is meant to raise, check that with expect_raises."
 
 
 class Recorder:
@@ -55,7 +69,7 @@ class Recorder:
         try:
             return step(check, *args)
         except AssertionError as error:
-            cause = f"the reference fails it ({blame(error, check.path)})"
+            cause = f"the reference fails it ({blame(error, check.path)}){_particulars(error)}"
         except (InvalidArgument, NotImplementedError) as error:
             cause = (
                 f"{blame(error, check.path)}. Examples are recorded and replayed, so they must be "
@@ -75,7 +89,9 @@ class Recorder:
         selective = bool({"assume", "reject"} & set(body.__code__.co_names))
 
         def note_down(*args: Any, **kwargs: Any) -> None:
-            drawn = wire.encode({k: v for k, v in kwargs.items() if k not in check.fixtures})
+            drawn = wire.encode(
+                {k: tagged(v) for k, v in kwargs.items() if k not in check.fixtures}
+            )
             if selective:
                 self._run(check, drawn, self.ask)
             seen.append(drawn)

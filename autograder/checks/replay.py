@@ -39,8 +39,16 @@ class Verdict:
 def run_example(check: Check, arguments: bytes, student: Solution, reference: Solution) -> None:
     fixtures = {"student": student, "reference": reference}
     values = wire.decode(arguments, dict[str, Any]) | {n: fixtures[n] for n in check.fixtures}
-    with np.errstate(all="ignore"):
-        check.body(**values)
+    try:
+        with np.errstate(all="ignore"):
+            check.body(**values)
+    except (Exception, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        # pytest's outcomes would pass every handler. Importing them would slow the checker down.
+        if type(error).__name__ == "Failed":
+            raise AssertionError(str(error)) from None
+        raise RuntimeError(f"a check cannot skip or exit ({type(error).__name__})") from None
 
 
 def as_miss(error: AssertionError, student: Solution) -> Miss:

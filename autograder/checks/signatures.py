@@ -12,7 +12,8 @@ from autograder.checks.kit import Probes
 from autograder.checks.proxies import split
 from autograder.course.manifest import Kind
 from autograder.sandbox import wire
-from autograder.sandbox.wire import Opaque, Outcome, Raised
+from autograder.sandbox.values import Opaque
+from autograder.sandbox.wire import Outcome, Raised
 from autograder.storage import digest
 
 _MISSING, _SURPLUS = Opaque("missing"), Opaque("surplus")

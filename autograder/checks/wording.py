@@ -12,6 +12,7 @@ from autograder.language import _
 from autograder.results.model import Failure, PartStatus, Place
 from autograder.sandbox import scratch, wire
 from autograder.sandbox.session import Stop
+from autograder.sandbox.values import File
 from autograder.sandbox.wire import Raised
 
 _MAX_SHOWN = 12
@@ -20,7 +21,7 @@ _ONE_LINE = 88
 
 def literal(value: Any) -> str:
     """Exact, so that pasting it repeats the call."""
-    if isinstance(value, wire.File):
+    if isinstance(value, File):
         return repr(value.name)
     if isinstance(value, np.ndarray):
         if not value.size:
@@ -29,6 +30,12 @@ def literal(value: Any) -> str:
         return f"np.array({text})"
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, set) and value:
+        return "{" + ", ".join(sorted(map(literal, value))) + "}"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
     return (
         f"float('{value}')"
         if isinstance(value, float) and not math.isfinite(value)
@@ -43,7 +50,7 @@ def pasteable(call: bytes, name: str, parameters: Sequence[str]) -> str:
     files = [
         f"with open({file.name!r}, 'w', encoding='utf-8') as file:\n    file.write({file.text!r})"
         for file in values
-        if isinstance(file, wire.File)
+        if isinstance(file, File)
     ]
     if len(line := f"{name}({', '.join(args)})") <= _ONE_LINE:
         return "\n".join([*files, line])

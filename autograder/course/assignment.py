@@ -5,11 +5,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 import msgspec
 
-from autograder.course.manifest import Manifest, Question, QuizNote
+from autograder.course.manifest import Kind, Manifest, Question, QuizNote
 from autograder.errors import AuthorError
 
 T = TypeVar("T")
@@ -130,7 +130,10 @@ def _toml(path: Path, kind: type[T]) -> T:
     try:
         return msgspec.toml.decode(_text(path), type=kind)
     except msgspec.DecodeError as error:
-        raise AuthorError(path, str(error)) from None
+        cause = str(error)
+        if "enum" in cause and "returns" in cause:
+            cause += f". The kinds are: {', '.join(get_args(Kind))}"
+        raise AuthorError(path, cause) from None
 
 
 def _parse(path: Path, text: str) -> ast.Module:

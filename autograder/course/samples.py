@@ -33,6 +33,17 @@ class Composer:
     def defines(self, code: str) -> list[str]:
         return list(self._program(code).chosen)
 
+    def reached_by(self, code: str) -> tuple[str, ...]:
+        """The parts that would run some of `code`. The others are the reference's own."""
+        cells = self.cells(code)
+        program = Program(Open(self.sources(cells), self._names, self._assignment.name))
+        reached = [
+            part
+            for part, (module, name) in program.chosen.items()
+            if any(statement.cell.number == len(cells) for statement in module.slice(name))
+        ]
+        return (*reached, *self._assignment.manifest.parts)
+
     def cells(self, code: str = "") -> list[str]:
         """What the reference needs for the rest, then `code`."""
         replaced = {spelling for name in self.defines(code) for spelling in self._names[name]}

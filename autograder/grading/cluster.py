@@ -1,5 +1,6 @@
 """Spreads grading over a Dask cluster, which shares no disk with this machine."""
 
+import asyncio
 import itertools
 import logging
 import queue
@@ -25,8 +26,8 @@ from autograder.intake.uploads import fetch
 from autograder.results.model import Result
 
 try:
-    from distributed import Client, Future, KilledWorker
-    from distributed.comm.core import CommClosedError
+    from distributed import Client, Future, KilledWorker, Security
+    from distributed.comm.core import CommClosedError, connect
 except ImportError:
     raise UserError(
         '--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"'
@@ -91,8 +92,15 @@ def _quiet() -> Iterator[None]:
         logger.setLevel(level)
 
 
+async def _knock(address: str) -> None:
+    """A Client that fails in its handshake hangs later, when it is collected."""
+    comm = await connect(address, _CONNECT_SECONDS, **Security().get_connection_args("client"))
+    await comm.close()
+
+
 def _connect(address: str) -> Client:
     try:
+        asyncio.run(_knock(address))
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise UserError(

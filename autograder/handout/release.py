@@ -14,7 +14,9 @@ from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.handout.home import KIT
 from autograder.language import _, speaking
+from autograder.storage import digest
 
+_CONTENTS = "checks/released.txt"
 _CHECKER_FILES = (
     *("__init__.py", "errors.py", "language.py", "pytest_plugin.py", "sources.py", "storage.py"),
     *("checks/*.py", "intake/*.py", "sandbox/*.py", "sandbox/child/*.py"),
@@ -88,15 +90,28 @@ def write(files: dict[str, bytes], folder: Path) -> None:
 
 
 def release(prepared: Prepared, folder: Path) -> None:
-    """Into a new or empty folder, or one that holds this very handout: work is never replaced."""
-    files = handout_files(prepared)
+    """Into a new or empty folder, or over an untouched handout: work is never replaced."""
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Name a folder for --out.")
+    files = handout_files(prepared)
+    files[_CONTENTS] = "".join(_entry(*file) + "\n" for file in files.items()).encode()
+    contents = folder / _CONTENTS
+    released = contents.read_text("utf-8", "replace").splitlines() if contents.exists() else []
+    earlier = []
     for path in folder.rglob("*"):
-        name = path.relative_to(folder).as_posix()
-        if path.is_file() and files.get(name) != path.read_bytes():
-            raise UserError(f"{folder} already holds {name}. Name a new or empty folder for --out.")
+        if path.is_file() and path != contents and path.name != ".DS_Store":
+            name, content = path.relative_to(folder).as_posix(), path.read_bytes()
+            if files.get(name) != content and _entry(name, content) not in released:
+                raise UserError(f"{folder} already holds {name}. Name a new or empty folder.")
+            earlier.append(path)
+    # A check that has since been hidden must not stay behind.
+    for path in earlier:
+        path.unlink()
     write(files, folder)
+
+
+def _entry(name: str, content: bytes) -> str:
+    return f"{digest(content)} {name}"
 
 
 def _checker(kit: Kit) -> bytes:

@@ -1,57 +1,23 @@
 """The messages between the grader and a child, and their encoding. Nothing is pickled."""
 
-import math
-import re
 import struct
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import msgspec
-import numpy as np
 from msgspec import Raw, Struct
-from msgspec.msgpack import Decoder, Encoder, Ext
+from msgspec.msgpack import Decoder
 
 from autograder.results.model import Place
+from autograder.sandbox import values
 from autograder.sources import Source
 
 T = TypeVar("T")
 
 HEADER = struct.Struct("<I")
 MAX_REPLY_BYTES = 4 << 20
-MAX_ITEMS = 200_000
-MAX_DEPTH = 16
-MAX_DIMENSIONS = 6
-
-_OPAQUE, _FILE = 0, 4
-_DTYPES: dict[int, np.dtype[Any]] = {1: np.dtype("<f8"), 2: np.dtype("<i8"), 3: np.dtype("?")}
-_CODES = {"f": 1, "i": 2, "u": 2, "b": 3}
 
 # Other shapes for the same numbers, used to learn whether the mathematics is right.
 Dress = Literal["", "columns", "matrix_columns", "matrix_row"]
-
-
-class Opaque:
-    """Stands for a returned object that is not data. A dataclass would be sent as a mapping."""
-
-    def __init__(self, description: str) -> None:
-        self.description = description
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Opaque) and other.description == self.description
-
-    def __repr__(self) -> str:
-        return f"<{self.description}>"
-
-
-class File:
-    """An argument that arrives as the name of a file in the current folder, with this text."""
-
-    def __init__(self, name: str, text: str) -> None:
-        if not re.fullmatch(r"\w[\w.-]*", name):
-            raise ValueError(f"a File needs a plain name, such as 'data.txt', and not {name!r}")
-        self.name, self.text = name, text
-
-    def __repr__(self) -> str:
-        return f"File({self.name!r}, {self.text!r})"
 
 
 class Open(Struct, tag=True, frozen=True):
@@ -86,6 +52,8 @@ class Raised(Struct, frozen=True):
     # For a name that was never bound: which, and why the statement that binds it failed.
     name: str = ""
     cause: "Raised | None" = None
+    # The names of its class and of that one's bases.
+    kinds: tuple[str, ...] = ()
 
 
 class Outcome(Struct, array_like=True, frozen=True):
@@ -94,19 +62,12 @@ class Outcome(Struct, array_like=True, frozen=True):
     printed: bool = False
     raised: Raised | None = None
 
-    def __post_init__(self) -> None:
-        # Whatever walks the value later can then neither recurse too deep nor take too long.
-        level, count = [self.value], 0
-        for _ in range(MAX_DEPTH):
-            nested = [
-                v.values() if type(v) is dict else v for v in level if type(v) in (list, dict)
-            ]
-            if not nested:
-                return
-            if (count := count + sum(map(len, nested))) > MAX_ITEMS:
-                break
-            level = [item for items in nested for item in items]
-        raise ValueError("the result holds too many items, or is nested too deeply")
+
+class _UnreadOutcome(Struct, array_like=True):
+    value: Raw
+    changed: tuple[int, ...] = ()
+    printed: bool = False
+    raised: Raised | None = None
 
 
 class Replies(Struct, array_like=True, frozen=True):
@@ -142,44 +103,28 @@ class WireError(Exception):
     """Bytes that are not the message that was due."""
 
 
-def _encode_extra(value: object) -> Any:
-    if isinstance(value, np.ndarray):
-        code = _CODES[value.dtype.kind]
-        shape = struct.pack(f"<B{value.ndim}I", value.ndim, *value.shape)
-        return Ext(code, shape + value.astype(_DTYPES[code], copy=False).tobytes())
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, Opaque):
-        return Ext(_OPAQUE, value.description.encode(errors="replace"))
-    if isinstance(value, File):
-        return Ext(_FILE, f"{value.name}/{value.text}".encode())
-    raise NotImplementedError(f"a {type(value).__name__} is not plain data")
+def encode(message: object) -> bytes:
+    if type(message) is Call:
+        message = Call(message.name, values.tagged(message.args), message.dress)
+    elif type(message) is Outcome:
+        message = msgspec.structs.replace(message, value=values.tagged(message.value))
+    return values.pack(message)
 
 
-def _decode_extra(code: int, data: memoryview) -> Any:
-    if code == _OPAQUE:
-        return Opaque(str(data[:200], "utf-8", "replace"))
-    if code == _FILE:
-        name, _, text = str(data, "utf-8").partition("/")
-        return File(name, text)
-    dimensions = data[0]
-    shape = struct.unpack_from(f"<{dimensions}I", data, 1)
-    # An empty array of a vast shape costs no bytes, but listing it would.
-    if dimensions > MAX_DIMENSIONS or math.prod(n or 1 for n in shape) > len(data):
-        raise ValueError("impossible shape")
-    return np.frombuffer(data[1 + 4 * dimensions :], _DTYPES[code]).reshape(shape).copy()
-
-
-encode = Encoder(enc_hook=_encode_extra).encode
 _decoders: dict[Any, Decoder[Any]] = {}
 
 
 def decode(data: bytes | bytearray | Raw, kind: type[T]) -> T:
     """Every array that comes out is a fresh, writable copy."""
     if kind not in _decoders:
-        _decoders[kind] = Decoder(kind, ext_hook=_decode_extra)
+        _decoders[kind] = Decoder(
+            _UnreadOutcome if kind is Outcome else kind, ext_hook=values.restored
+        )
     try:
-        message: T = _decoders[kind].decode(data)
+        message = _decoders[kind].decode(data)
+        if kind is Outcome:
+            value = values.ResultReader().read(message.value)
+            message = Outcome(value, message.changed, message.printed, message.raised)
     except (
         msgspec.DecodeError,
         struct.error,
@@ -190,7 +135,7 @@ def decode(data: bytes | bytearray | Raw, kind: type[T]) -> T:
         ValueError,
     ) as error:
         raise WireError(str(error)) from None
-    return message
+    return cast(T, message)
 
 
 def framed(payload: bytes) -> bytes:

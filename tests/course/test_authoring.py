@@ -1,5 +1,6 @@
 """An author's path: `new`, the walk-through in the docs, and the slips on the way."""
 
+import json
 import re
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.cli import main
+from autograder.handout.release import write
 
 DOCS = Path(__file__).parents[2] / "docs" / "authoring.md"
 
@@ -38,6 +40,71 @@ def test_the_walk_through_passes_the_audit_and_names_its_mistake(course, cli):
     work.write_text("def count_above(xs, top):\n    return len([x for x in xs if not x < top])\n")
     said = cli("check", "week_2", work, "--all", cwd=course, code=1).stdout
     assert "A value that equals the limit is counted." in said
+
+
+GRAPHS = {
+    "assignments/graphs/assignment.toml": """
+title = "Graphs"
+[functions.degrees]
+returns = { table = "data", loops = "number" }
+""",
+    "assignments/graphs/test_public.py": """
+import pytest
+from hypothesis import given, strategies as st
+from autograder.checks import check, expect_equal, expect_raises
+
+@check("degrees", points=8)
+@given(edges=st.sets(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=3))
+def test_degrees(student, reference, edges):
+    "The degrees are right."
+    expect_equal(student.degrees(edges), reference.degrees(edges))
+
+@check("degrees", points=1, edge=True)
+def test_empty(student):
+    "No edges is an error."
+    expect_raises(ValueError, student.degrees, set())
+
+@check("degrees", points=1, edge=True)
+def test_none(student):
+    "None is an error."
+    with pytest.raises(Exception):
+        student.degrees(None)
+""",
+    "solutions/graphs/graphs.py": """
+def degrees(edges):
+    ### BEGIN SOLUTION
+    if not edges:
+        raise ValueError
+    table = {u: sum(u == v for v, _ in edges) for u, _ in edges}
+    return table, len(edges & {(u, u) for u in table})
+    ### END SOLUTION
+""",
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "score"),
+    [
+        ("raise ValueError", "raise type('Empty', (ValueError,), {})", 10),
+        ("raise ValueError", "raise KeyError", 9),
+        ("raise ValueError", "return {}, 0", 8),
+        ("return table", "return {str(u): n for u, n in table.items()}", 0),
+    ],
+)
+def test_sets_tuples_keys_and_exceptions_are_graded_as_written(course, old, new, score):
+    write({name: text.encode() for name, text in GRAPHS.items()}, course)
+    (course / "work.py").write_text(GRAPHS["solutions/graphs/graphs.py"].replace(old, new))
+    done = run(course, "check", "graphs", course / "work.py", "--json")
+    assert json.loads(done.stdout)["score"] == score
+
+
+def test_a_second_release_replaces_an_untouched_handout_whole(course):
+    public = course / "assignments/week_2"
+    (public / "notes.py").write_text("# To be hidden.")
+    assert run(course, "release", "week_2", "--out", course / "handout").exit_code == 0
+    (public / "notes.py").rename(course / "solutions/week_2/notes.py")
+    assert run(course, "release", "week_2", "--out", course / "handout").exit_code == 0
+    assert [path.name for path in course.glob("handout/checks/*.py")] == ["test_public.py"]
 
 
 CHECKS, MANIFEST = "assignments/week_2/test_public.py", "assignments/week_2/assignment.toml"

@@ -81,8 +81,9 @@ def test_it_does_not_depend_on_the_key_and_is_refused_if_the_reference_fails(cli
     cli("release", "linear_regression", "--out", tmp_path / "out", cwd=course)
     reference.write_text(reference.read_text().replace('"samuel": "c"', '"samuel": "a"'))
     (course / ".autograder/seed").write_text("another")
-    # Releasing into the same folder succeeds only if every byte is the same.
+    before = {path: path.read_bytes() for path in tmp_path.glob("out/**/*.*")}
     cli("release", "linear_regression", "--out", tmp_path / "out", cwd=course)
+    assert {path: path.read_bytes() for path in tmp_path.glob("out/**/*.*")} == before
     (tmp_path / "out/linear_regression.py").write_text("work")
     again = cli("release", "linear_regression", "--out", tmp_path / "out", cwd=course, code=1)
     assert "already holds linear_regression.py" in again.stderr

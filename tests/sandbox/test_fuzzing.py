@@ -1,5 +1,6 @@
 """No bytes break the decoder, and no text breaks the loader."""
 
+import itertools
 from contextlib import suppress
 
 import msgspec
@@ -15,12 +16,15 @@ from autograder.checks.wording import shown
 from autograder.sandbox import wire
 from autograder.sandbox.child.plain import plain
 from autograder.sandbox.session import Trusted
+from autograder.sandbox.values import tagged
 from autograder.sources import Cell, Source
 
 extensions = st.builds(
     msgspec.msgpack.Ext,
-    st.integers(0, 4),
-    st.binary(max_size=30) | st.binary(max_size=20).map(lambda rest: b"\x02" + bytes(4) + rest),
+    st.integers(0, 9),
+    st.binary(max_size=30)
+    | st.lists(st.lists(st.integers(0, 3), max_size=3)).map(wire.encode)
+    | st.binary(max_size=20).map(lambda rest: b"\x02" + bytes(4) + rest),
 )
 scalars = st.none() | st.booleans() | st.floats() | st.integers(-(2**63), 2**64 - 1) | st.text()
 numeric = arrays.arrays(float, arrays.array_shapes(min_dims=0, min_side=0, max_side=3))
@@ -100,3 +104,24 @@ def test_debris_in_the_same_script_costs_nothing(before, after):
     # Code that is commented out with quotes is meant to be skipped.
     after = after.replace("'" * 3, "")
     assert answer_of(f"K = 2\ny = 0\n{before}\n\ny = 0\n{RIGHT}\ny = 0\n{after}") == 3
+
+
+def test_keys_that_share_a_hash_are_refused_before_they_are_stored():
+    colliding = [[key, 0] for key in itertools.product((-1, -2), repeat=12)]
+    as_map = b"\x91\xde" + len(colliding).to_bytes(2)
+    as_map += b"".join(wire.encode(key) + b"\x00" for key, _ in colliding)
+    as_pairs = wire.encode(
+        [msgspec.msgpack.Ext(5, wire.encode(tagged([(tuple(k), v) for k, v in colliding])))]
+    )
+    for forged in (as_map, as_pairs):
+        with pytest.raises(wire.WireError, match=r"share a hash|Expected `str`"):
+            wire.decode(forged, wire.Outcome)
+
+
+def test_arguments_keep_their_containers_and_results_their_keys():
+    arguments = [[(1, 2)], {"a", "b"}, frozenset({(1,)}), {(0, 1): {2: ()}}]
+    sent = wire.decode(wire.encode(wire.Call("f", arguments)), wire.Call).args
+    assert sent == arguments
+    assert list(map(type, sent)) == [list, set, frozenset, dict]
+    result = {0: "a", "0": "b", (1, 2): [3], None: {1.5: 2}}
+    assert wire.decode(wire.encode(wire.Outcome(plain(result))), wire.Outcome).value == result

@@ -16,6 +16,7 @@ from autograder.sandbox.child.loader import Loader, syntax_error
 from autograder.sandbox.child.parsing import Broken
 from autograder.sandbox.child.plain import plain
 from autograder.sandbox.child.program import Program
+from autograder.sandbox.values import File
 from autograder.sandbox.wire import Batch, Call, Open, Outcome, Raised, Replies, Survey
 
 # Libraries too slow to import for each student, by the word that gives them away.
@@ -114,7 +115,7 @@ class Host:
 
 
 def _laid_out(arg: Any) -> Any:
-    if not isinstance(arg, wire.File):
+    if not isinstance(arg, File):
         return arg
     # The name may be that of a link to the course's own data.
     Path(arg.name).unlink(missing_ok=True)

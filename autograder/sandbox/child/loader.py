@@ -171,7 +171,8 @@ class Loader:
             text = ""
         unbound = (type(error) is NameError and error.name) or ""
         kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-        return Raised(kind, text, self.places(frames), unbound, self._failures.get(unbound))
+        kinds = tuple(base.__name__ for base in type(error).__mro__[:-1])
+        return Raised(kind, text, self.places(frames), unbound, self._failures.get(unbound), kinds)
 
 
 def syntax_error(statement: Statement) -> Raised | None:

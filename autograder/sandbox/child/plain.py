@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.wire import MAX_DIMENSIONS, Opaque
+from autograder.sandbox.values import MAX_DIMENSIONS, Opaque
 
 MAX_NUMBERS = 250_000
 _MAX_ITEMS = 20_000
@@ -50,9 +50,16 @@ def _array(array: np.ndarray, depth: int) -> Any:
 
 def _container(value: Any, depth: int) -> Any:
     if isinstance(value, Mapping):
-        return {plain(str(key)): plain(entry, depth + 1) for key, entry in value.items()}
+        return {_key(key): plain(entry, depth + 1) for key, entry in value.items()}
     if isinstance(value, Set):
         value = sorted(value, key=str)
     if len(value) > 8 and set(map(type, value)) <= _FLOATS:
         return np.array(value, float)
     return [plain(entry, depth + 1) for entry in value]
+
+
+def _key(key: Any) -> Any:
+    if isinstance(key, tuple):
+        return tuple(map(_key, key))
+    simple = plain(key)
+    return simple if isinstance(simple, str | int | float | None) else plain(str(key))
