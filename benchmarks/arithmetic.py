@@ -2,7 +2,8 @@
 
 import time
 import warnings
-from contextlib import redirect_stderr, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from io import StringIO
 
 from autograder.intake.reading import notebook_source
 from autograder.sandbox import wire
@@ -23,7 +24,11 @@ def seconds_each(prepared, paths):
             with suppress(NameError):
                 functions[name] = Loader(program).load(*choice)
         decoded = [wire.decode(call, wire.Call) for call in calls]
-        with warnings.catch_warnings(action="ignore"), redirect_stderr(None):
+        with (
+            warnings.catch_warnings(action="ignore"),
+            redirect_stderr(StringIO()),
+            redirect_stdout(StringIO()),
+        ):
             start = time.thread_time()
             for call in decoded:
                 with suppress(Exception):

@@ -13,7 +13,7 @@ NAME = ASSIGNMENT.name
 LOAD = """import matplotlib.pyplot as plt
 import numpy as np
 
-data = np.loadtxt("city_profit.txt", delimiter=",")
+data = np.loadtxt("data/city_profit.txt", delimiter=",")
 X, y = np.column_stack([np.ones(len(data)), data[:, 0]]), data[:, 1]
 plt.scatter(X[:, 1], y)
 plt.show()"""
@@ -55,36 +55,42 @@ PROPERTIES = {
     for name, claim in CLAIMS.items()
 }
 
-_TEXTS = [cell for cell in lesson.cells(ASSIGNMENT) if cell.role == "text"]
+_LESSON = lesson.cells(ASSIGNMENT)
+_TEXTS = [cell for cell in _LESSON if cell.role == "text"]
+# The first imports our checker, which the peers are spared.
+_DEMOS = [cell.source for cell in _LESSON if cell.role == "demo"][1:]
 # As large as a saved plot.
 _PICTURE = base64.b64encode(random.Random(0).randbytes(20_000)).decode()
 
 
-def _code(source, meta=None, plots=False):
+def _code(source, meta=None):
     cell = lesson.notebook_cell(lesson.LessonCell("given", source), "") | {"metadata": meta or {}}
-    if plots:
+    if "plt.show()" in source:
         shown = {"output_type": "display_data", "metadata": {}, "data": {"image/png": _PICTURE}}
         cell["outputs"] = [shown]
     return cell
 
 
-def notebook(code, tests=ASSERTS):
+def notebook(code, tests=ASSERTS, whole_lesson=False):
     """With nbgrader's metadata, which the other graders pass over."""
-    cells = [*(lesson.notebook_cell(text, "") for text in _TEXTS), _code(LOAD, plots=True)]
-    cells += [_code(code[name], metadata(name, solution=True)) for name in tests]
-    cells += [_code(FIT, plots=True), _code(code["quiz"])]
+    before, after = LOAD, [FIT]
+    if whole_lesson:
+        before, after = "import numpy as np\nready = lambda *parts: True", _DEMOS
+    cells = [lesson.notebook_cell(text, "") for text in _TEXTS]
+    cells += [_code(before), *(_code(code[n], metadata(n, solution=True)) for n in tests)]
+    cells += map(_code, [*after, code["quiz"]])
     cells += [_code(tests[name], metadata(f"test-{name}", 5, locked=True)) for name in tests]
     return lesson.notebook_text([cell | {"id": f"c{n}"} for n, cell in enumerate(cells)])
 
 
-def write_class(folder, count, seed, layout="{student}.ipynb"):
+def write_class(folder, count, seed, layout="{student}.ipynb", **options):
     """Gives the students who made a mistake."""
     mistaken = set()
     for number, (code, has_mistake) in enumerate(learners(count, seed)):
         student = f"s{number:05}"
         path = folder / layout.format(student=student)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(notebook(code), "utf-8")
+        path.write_text(notebook(code, **options), "utf-8")
         mistaken |= {student} if has_mistake else set()
     return mistaken
 
@@ -96,6 +102,6 @@ def filled_in(handout, code):
         cell["source"] = "".join(cell["source"])
         if bound := re.match(r"def (\w+)|(quiz)_answers", cell["source"]):
             cell["source"] = code[bound[1] or bound[2]]
-        elif "plt.show()" in cell["source"]:
-            cell["outputs"] = _code("", plots=True)["outputs"]
+        elif cell["cell_type"] == "code":
+            cell["outputs"] = _code(cell["source"])["outputs"]
     return lesson.notebook_text(cells)

@@ -10,7 +10,7 @@ from benchmarks.learners import ASSIGNMENT, learners
 from benchmarks.notebooks import NAME
 from benchmarks.timing import timed
 
-DATA = {"city_profit.txt": ASSIGNMENT.data["city_profit.txt"]}
+DATA = {f"data/{name}": content for name, content in ASSIGNMENT.data.items()}
 SUBMITTED = f"submitted/{{student}}/{NAME}/{NAME}.ipynb"
 OTTER_TEST = """from otter.test_files import test_case
 
@@ -23,19 +23,19 @@ def test(env):
 """
 
 
-def stock_course(folder, tests, count, seed):
+def stock_course(folder, tests, count, seed, **options):
     """nbgrader puts the course's test cells in place of those that were handed in."""
-    source = notebooks.notebook(next(learners(1, seed))[0], tests).encode()
+    source = notebooks.notebook(next(learners(1, seed))[0], tests, **options).encode()
     write(DATA | {f"{NAME}.ipynb": source}, folder / "source" / NAME)
     (folder / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'benchmark'\n")
     timed(["nbgrader", "generate_assignment", NAME], cwd=folder)
-    notebooks.write_class(folder, count, seed, SUBMITTED)
+    notebooks.write_class(folder, count, seed, SUBMITTED, **options)
     return folder
 
 
-def nbgrader(folder, tests, count, seed):
+def nbgrader(folder, tests, count, seed, **options):
     """For `autograde` and for `generate_feedback`."""
-    stock_course(folder, tests, count, seed)
+    stock_course(folder, tests, count, seed, **options)
     steps = ("autograde", "generate_feedback")
     return [timed(["nbgrader", step, NAME], cwd=folder).seconds / count for step in steps]
 
@@ -58,7 +58,7 @@ def otter(folder, tests, count, seed):
         for name, code in tests.items()
     }
     write(DATA | files, folder)
-    timed(["otter", "generate", *DATA], cwd=folder)
+    timed(["otter", "generate", "data"], cwd=folder)
     notebooks.write_class(folder / "class", count, seed)
     return statistics.mean(
         timed(["otter", "run", path, "--no-logo"], cwd=folder).seconds

@@ -33,21 +33,25 @@ def expect_histories(student, reference, descents):
     """The cost may be noted after each step, before each, or at the start and after each."""
     for descent in descents:
         X, y, theta = descent[:3]
-        after = reference.gradient_descent(*descent).cost_history
+        end, after = reference.gradient_descent(*descent)
         every = np.append(reference.compute_cost(X, y, theta), after)
         want, scale = OneOf(after, every[:-1], every), p.size_of(X, y, theta) ** 2
-        history = student.gradient_descent(*descent).raw("cost_history")
-        if agrees(history, want, scale=scale) or not holds_own_costs(student, history, *descent):
+        result = student.gradient_descent(*descent)
+        history = result.raw("cost_history")
+        if agrees(history, want, scale=scale):
+            continue
+        # With a wrong theta the part has failed already, and one entry settles the partial credit.
+        spots = (0, 1, -1) if agrees(result.raw("theta"), end, scale=abs(theta).max()) else (-1,)
+        if not holds_own_costs(student, history, spots, *descent):
             expect(
                 student.gradient_descent(*descent).cost_history, want, "cost_history", scale=scale
             )
 
 
-def holds_own_costs(student, history, X, y, theta, alpha, steps):
+def holds_own_costs(student, history, spots, X, y, theta, alpha, steps):
     """A wrong compute_cost is charged in its own part, and not again in the history."""
-    if "compute_cost" not in student.gradient_descent.uses or not isinstance(
-        history, list | np.ndarray
-    ):
+    uses_cost = "compute_cost" in student.gradient_descent.uses
+    if not uses_cost or not isinstance(history, list | np.ndarray):
         return False
     if isinstance(history, np.ndarray) and history.size <= steps + 1:
         history = history.reshape(-1)
@@ -58,7 +62,7 @@ def holds_own_costs(student, history, X, y, theta, alpha, steps):
         # An array of floats stores None as NaN.
         return agrees(entry, OneOf(cost, np.nan) if cost is None else cost)
 
-    spots = [spot for spot in sorted({0, 1, len(history) - 1}) if 0 <= spot < len(history)]
+    spots = sorted({spot % len(history) for spot in spots}) if len(history) else []
     first_steps = {steps: (1, 0), steps + 1: (0,)}.get(len(history), ())
     return any(all(is_own_cost(history[i], i + first) for i in spots) for first in first_steps)
 

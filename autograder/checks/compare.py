@@ -63,6 +63,8 @@ def numbers(value: Any) -> np.ndarray | None:
         return np.asarray(value, float).squeeze()
     if not isinstance(value, list | tuple):
         return None
+    if set(map(type, value)) == {float}:
+        return np.array(value).squeeze()
     items = [numbers(item) for item in value]
     if any(item is None or item.shape != getattr(items[0], "shape", None) for item in items):
         return None
@@ -75,10 +77,10 @@ def agrees(got: Any, want: Any, *, scale: float = 1.0, rtol: float = RELATIVE_TO
         return any(agrees(got, answer, scale=scale, rtol=rtol) for answer in want.answers)
     if type(got) is float and type(want) is float and math.isfinite(want):
         return abs(got - want) <= rtol * abs(want) + ROUNDING * scale
-    got, want = _unpacked(got), _unpacked(want)
     ours, theirs = numbers(want), numbers(got)
     if ours is not None and theirs is not None:
         return _close(theirs, ours, scale, rtol)
+    got, want = _unpacked(got), _unpacked(want)
     if isinstance(want, list | tuple) and isinstance(got, list | tuple):
         pairs = zip(got, want, strict=False)
         return len(got) == len(want) and all(agrees(g, w, scale=scale, rtol=rtol) for g, w in pairs)

@@ -26,8 +26,8 @@ class Solution:
         for name, function in manifest.functions.items():
             setattr(self, name, Function(self, name, function.returns, uses.get(name, frozenset())))
 
-    def outcome(self, name: str, args: tuple[Any, ...]) -> Outcome:
-        self.last_call = wire.encode(Call(name, list(args)))
+    def outcome(self, name: str, args: tuple[Any, ...], watch: bool = False) -> Outcome:
+        self.last_call = wire.encode(Call(name, list(args), watch=watch))
         outcome = wire.decode(self._ask(name, self.last_call), Outcome)
         if outcome.raised:
             raise Miss(f"{outcome.raised.type}: {outcome.raised.text}", raised=outcome.raised)
@@ -129,7 +129,7 @@ def _in_form(value: Any, name: str, kind: Kind) -> Any:
 
 def expect_unchanged(function: Function, *args: Any) -> None:
     """Fails the check if the call alters an argument."""
-    if changed := function.solution.outcome(function.name, args).changed:
+    if changed := function.solution.outcome(function.name, args, watch=True).changed:
         problem = _("After the call, argument {position} no longer holds what was passed in.")
         raise Miss(problem.format(position=changed[0] + 1), mistake="changes-arguments")
 

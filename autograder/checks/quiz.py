@@ -6,6 +6,7 @@ import string
 import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ _QUOTES = str.maketrans(dict.fromkeys("“”‘’「」『』'", '"') | {"、"
 _ENTRY = re.compile(r'"(\w+)"\s*:(.*)')
 
 
+@lru_cache(512)
 def folded(text: str) -> str:
     """Without case, width, spacing or punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())

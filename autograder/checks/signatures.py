@@ -1,8 +1,8 @@
 """Tells mistakes apart by what they return on the probes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -55,6 +55,10 @@ class Catalogue:
     def right(self) -> list[list[View]]:
         return [self.views(outcomes) for outcomes in self.probes.right]
 
+    @cached_property
+    def _known(self) -> Callable[[bytes], View]:
+        return cache(partial(view, self.returns))
+
     def first_wrong(self, views: Sequence[View]) -> int:
         """The first result that no convention explains; past the last, if all are right."""
         candidates = self.right
@@ -86,7 +90,7 @@ class Catalogue:
         for index, (theirs, outcome) in enumerate(zip(views, outcomes, strict=True)):
             if outcome is None:
                 continue
-            known = view(self.returns, outcome)
+            known = self._known(outcome)
             if isinstance(theirs, Raised) and isinstance(known, Raised):
                 same_types &= theirs.type == known.type
                 same_texts &= sorted(theirs.text.split()) == sorted(known.text.split())

@@ -1,9 +1,12 @@
 """Makes whole submissions from a sample, which may define only some of the functions."""
 
+from functools import cached_property
+
 from autograder.course.assignment import Assignment
 from autograder.course.manifest import QUIZ
 from autograder.errors import AuthorError
 from autograder.sandbox.child.program import Program
+from autograder.sandbox.scratch import Borrowed
 from autograder.sandbox.session import Trusted
 from autograder.sandbox.wire import Open
 from autograder.sources import Cell, Source
@@ -63,4 +66,8 @@ class Composer:
     def loaded(self, sources: tuple[Source, ...], names: dict[str, tuple[str, ...]]) -> Trusted:
         assignment = self._assignment
         request = Open(sources, names, assignment.name, assignment.manifest.plots())
-        return Trusted(request, assignment.data)
+        return Trusted(request, self._folder)
+
+    @cached_property
+    def _folder(self) -> Borrowed:
+        return Borrowed(self._assignment.data)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,8 @@ def create(data: Mapping[str, bytes]) -> Path:
 
 def reset(root: Path) -> None:
     """Leaves only links to the data: students look for it in `data/`, or beside their file."""
+    if _untouched(root):
+        return
     data, folder = f"{root}/data", f"{root}/scratch"
     links = {name: f"{data}/{name}" for name in os.listdir(data)} | {"data": data}
     for entry in list(os.scandir(folder)):
@@ -36,6 +39,12 @@ def reset(root: Path) -> None:
             os.unlink(entry)
     for name, target in links.items():
         os.symlink(target, f"{folder}/{name}")
+    os.utime(folder, ns=(0, 0))
+
+
+def _untouched(root: Path) -> bool:
+    """`reset` dates the folder 0. Any new entry changes that, and a confined child cannot."""
+    return os.stat(f"{root}/scratch").st_mtime_ns == 0
 
 
 def copy_data_in(root: Path) -> None:
@@ -44,15 +53,24 @@ def copy_data_in(root: Path) -> None:
     shutil.copytree(root / "data", root / "scratch" / "data")
 
 
-def write_data_here(data: Mapping[str, bytes]) -> None:
-    """As `reset`, in the current folder, for code that runs in the grader's own process."""
-    os.mkdir("data")
-    for name, content in data.items():
-        Path(name).write_bytes(content)
-        Path("data", name).write_bytes(content)
+class Borrowed:
+    """A folder like a child's, for code that runs in the grader's own process."""
+
+    def __init__(self, data: Mapping[str, bytes]) -> None:
+        root = create(data)
+        weakref.finalize(self, _remove, root, os.getpid())
+        copy_data_in(root)
+        self.path = root / "scratch"
+
+
+def _remove(root: Path, owner: int) -> None:
+    if os.getpid() == owner:
+        shutil.rmtree(root, ignore_errors=True)
 
 
 def overflowing(root: Path) -> bool:
+    if _untouched(root):
+        return False
     size = 0
     with os.scandir(f"{root}/scratch") as entries:
         for count, entry in enumerate(entries):

@@ -30,8 +30,13 @@ _libc = ctypes.CDLL(None)
 _WARM_UP = """%matplotlib inline
 import numpy as np
 scale = 2
-def warm(a):
-    return np.linalg.pinv(a.T @ a) * scale, [np.sum(a.std(axis=0) - a.mean(axis=0))]
+def warm(a, b):
+    c, d = np.zeros(len(b)), b.copy()
+    for i in range(a.shape[0]):
+        d -= 0.5 * (a.T @ (np.dot(a, d) - b)) / b.size
+        c[i] = np.sum(np.square(d) + np.power(d, 2) * d**2) / (2 * np.linalg.norm(d))
+    solved = np.linalg.lstsq(a, b)[0], np.linalg.solve(a, b), np.linalg.inv(a)
+    return np.linalg.pinv(a) * scale, solved, [np.mean(np.std(a, axis=0) - a.mean(axis=0)), c]
 """
 
 
@@ -65,6 +70,7 @@ def _serve(control: socket.socket, setup: Setup, root: Path) -> None:
         by_user = setup.isolation == "user"
         confinement = Confinement(root / "scratch", root / "data", secrets, by_user)
     del setup
+    host, folder = Host(in_child=True), str(root / "scratch")
     while True:
         libraries, channels, _, _ = socket.recv_fds(control, 4096, 1)
         if not channels:
@@ -77,7 +83,7 @@ def _serve(control: socket.socket, setup: Setup, root: Path) -> None:
         gc.freeze()
         child = os.fork()
         if not child:
-            _become_child(channels[0], root, confinement)
+            _become_child(host, channels[0], folder, confinement)
         os.close(channels[0])
         try:
             control.send(b"%d" % child)
@@ -103,7 +109,7 @@ def _warm_up() -> None:
 
     host = Host()
     source = Source("warm.py", (Cell(1, _WARM_UP),))
-    call = Raw(wire.encode(wire.Call("warm", [np.eye(2)])))
+    call = Raw(wire.encode(wire.Call("warm", [np.eye(2), np.ones(2)])))
     for _ in range(10):
         host.answer(wire.encode(wire.Open((source,), {"warm": ("warm",)}, "")))
         host.answer(wire.encode(wire.Batch([call])))
@@ -111,9 +117,9 @@ def _warm_up() -> None:
     importlib.util.find_spec("no_such_module")
 
 
-def _become_child(channel: int, root: Path, confinement: Confinement | None) -> None:
+def _become_child(host: Host, channel: int, folder: str, confinement: Confinement | None) -> None:
     try:
-        os.chdir(root / "scratch")
+        os.chdir(folder)
         serve.limit_resources()
         if confinement:
             confinement.restrict_files()
@@ -122,6 +128,6 @@ def _become_child(channel: int, root: Path, confinement: Confinement | None) -> 
         os.closerange(channel + 1, 1 << 16)
         if confinement:
             confinement.restrict_calls()
-        serve.serve(channel, channel)
+        serve.serve(host, channel, channel)
     finally:
         os._exit(1)

@@ -1,10 +1,9 @@
 """One submission in the sandbox: calls by name, a time budget for each, and restarts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import dataclass
-from tempfile import TemporaryDirectory
 
 from msgspec import Raw
 
@@ -121,8 +120,8 @@ class Session:
 class Trusted:
     """Staff code, loaded just as a submission is, but in this process."""
 
-    def __init__(self, request: Open, data: Mapping[str, bytes] | None = None) -> None:
-        self._host, self._data = Host(), data or {}
+    def __init__(self, request: Open, folder: scratch.Borrowed | None = None) -> None:
+        self._host, self._folder = Host(), folder or scratch.Borrowed({})
         self.survey = wire.decode(self._host.answer(wire.encode(request)), Survey)
         if {"matplotlib", "pylab"} & set(self.survey.libraries):
             import matplotlib
@@ -131,7 +130,6 @@ class Trusted:
 
     def run(self, name: str, calls: Sequence[bytes], fresh: bool = False) -> list[bytes]:
         # It finds the data as a submission does, and leaves nothing where the command was run.
-        with TemporaryDirectory(prefix="autograder-") as folder, chdir(folder):
-            scratch.write_data_here(self._data)
+        with chdir(self._folder.path):
             reply = self._host.answer(wire.encode(Batch([Raw(call) for call in calls], fresh)))
         return [bytes(outcome) for outcome in wire.decode(reply, Replies).outcomes]

@@ -5,6 +5,7 @@ import re
 import struct
 from collections import Counter
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,10 @@ MAX_DIMENSIONS = 6
 _OPAQUE, _FILE, _PAIRS = 0, 4, 5
 _DTYPES: dict[int, np.dtype[Any]] = {1: np.dtype("<f8"), 2: np.dtype("<i8"), 3: np.dtype("?")}
 _CODES = {"f": 1, "i": 2, "u": 2, "b": 3}
+_SHAPES = [struct.Struct(f"<{count}I") for count in range(MAX_DIMENSIONS + 1)]
 _CONTAINERS: dict[int, Any] = {6: tuple, 7: set, 8: frozenset}
 _CONTAINER_CODES = {kind: code for code, kind in _CONTAINERS.items()}
+_TAGGED = {list, dict, *_CONTAINER_CODES}
 # hash(-1) == hash(-2), so honest coordinates collide a little.
 _KEYS_TO_A_HASH = 64
 
@@ -53,7 +56,7 @@ def tagged(value: Any) -> Any:
     """Marks the containers that MessagePack would turn into others."""
     kind = type(value)
     if kind is list:
-        return [tagged(item) for item in value]
+        return value if _TAGGED.isdisjoint(map(type, value)) else list(map(tagged, value))
     if kind is dict:
         if all(type(key) is str for key in value):
             return {key: tagged(entry) for key, entry in value.items()}
@@ -69,8 +72,7 @@ def tagged(value: Any) -> Any:
 def _encode_extra(value: object) -> Any:
     if isinstance(value, np.ndarray):
         code = _CODES[value.dtype.kind]
-        shape = struct.pack(f"<B{value.ndim}I", value.ndim, *value.shape)
-        return Ext(code, shape + value.astype(_DTYPES[code], copy=False).tobytes())
+        return Ext(code, _header(value.shape) + value.astype(_DTYPES[code], copy=False).tobytes())
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, Opaque):
@@ -80,18 +82,25 @@ def _encode_extra(value: object) -> Any:
     raise NotImplementedError(f"a {type(value).__name__} is not plain data")
 
 
-def _leaf(code: int, data: memoryview) -> Any:
+@lru_cache(1024)
+def _header(shape: tuple[int, ...]) -> bytes:
+    return struct.pack(f"<B{len(shape)}I", len(shape), *shape)
+
+
+def _leaf(code: int, data: bytes | memoryview) -> Any:
+    if code in _DTYPES:
+        start = 1 + 4 * data[0]
+        shape = _SHAPES[data[0]].unpack_from(data, 1)
+        # An empty array of a vast shape costs no bytes, but listing it would.
+        if 0 in shape and math.prod(n or 1 for n in shape) > len(data):
+            raise ValueError("impossible shape")
+        return np.ndarray(shape, _DTYPES[code], data, start).copy()
     if code == _OPAQUE:
         return Opaque(str(data[:200], "utf-8", "replace"))
     if code == _FILE:
         name, _, text = str(data, "utf-8").partition("/")
         return File(name, text)
-    dimensions = data[0]
-    shape = struct.unpack_from(f"<{dimensions}I", data, 1)
-    # An empty array of a vast shape costs no bytes, but listing it would.
-    if dimensions > MAX_DIMENSIONS or math.prod(n or 1 for n in shape) > len(data):
-        raise ValueError("impossible shape")
-    return np.frombuffer(data[1 + 4 * dimensions :], _DTYPES[code]).reshape(shape).copy()
+    raise ValueError("an unknown kind of value")
 
 
 def restored(code: int, data: memoryview) -> Any:
@@ -119,7 +128,7 @@ class ResultReader:
         if kind is not Ext and kind is not list and kind is not dict:
             return value
         if kind is Ext and value.code != _PAIRS and value.code not in _CONTAINERS:
-            return _leaf(value.code, memoryview(value.data))
+            return _leaf(value.code, value.data)
         self._items += 1 if kind is Ext else len(value)
         if depth >= MAX_DEPTH or self._items > MAX_ITEMS:
             raise ValueError("the result holds too many items, or is nested too deeply")

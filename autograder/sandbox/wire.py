@@ -36,6 +36,8 @@ class Call(Struct, array_like=True, frozen=True):
     name: str
     args: list[Any] | None
     dress: Dress = ""
+    # Whether to report the arguments that it changes.
+    watch: bool = False
 
 
 class Batch(Struct, tag=True, frozen=True):
@@ -105,9 +107,10 @@ class WireError(Exception):
 
 def encode(message: object) -> bytes:
     if type(message) is Call:
-        message = Call(message.name, values.tagged(message.args), message.dress)
+        message = Call(message.name, values.tagged(message.args), message.dress, message.watch)
     elif type(message) is Outcome:
-        message = msgspec.structs.replace(message, value=values.tagged(message.value))
+        value = values.tagged(message.value)
+        message = Outcome(value, message.changed, message.printed, message.raised)
     return values.pack(message)
 
 

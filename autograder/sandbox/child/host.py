@@ -28,6 +28,7 @@ SLOW_LIBRARIES = {
     "tqdm": "tqdm",
 }
 _MAX_LISTED = 50
+_REQUEST = Open | Batch
 
 
 class Host:
@@ -40,7 +41,7 @@ class Host:
         self._plots: set[str] = set()
 
     def answer(self, request: bytes) -> bytes:
-        message: Open | Batch = wire.decode(request, Open | Batch)  # type: ignore[arg-type]
+        message: Open | Batch = wire.decode(request, _REQUEST)  # type: ignore[arg-type]
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             if isinstance(message, Open):
                 return wire.encode(self._open(message))
@@ -96,11 +97,12 @@ class Host:
             if call.args is None:
                 return wire.encode(Outcome(plain(target), raised=self._half_built(call.name)))
             args = _dressed(call.args, call.dress) if call.dress else call.args
-            args = [_laid_out(arg) for arg in args]
-            before = [_snapshot(arg) for arg in args]
+            if File in map(type, args):
+                args = [_laid_out(arg) for arg in args]
+            before = [_snapshot(arg) for arg in args] if call.watch else []
             self._loader.printed = False
             value = plain(target(*args))
-            changed = tuple(i for i, arg in enumerate(args) if _snapshot(arg) != before[i])
+            changed = tuple(i for i, old in enumerate(before) if _snapshot(args[i]) != old)
             return wire.encode(Outcome(value, changed, value is None and self._loader.printed))
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not self._in_child:

@@ -22,6 +22,11 @@ def plain(value: Any, depth: int = 0) -> Any:
         return float(value)
     if value is None or kind is bool:
         return value
+    # The usual results come first, since the tests for abstract classes are slow.
+    if kind is np.ndarray and depth < _MAX_DEPTH:
+        return _array(value, depth)
+    if kind in (tuple, list) and depth < _MAX_DEPTH and len(value) <= _MAX_ITEMS:
+        return _sequence(value, depth)
     if isinstance(value, str):
         return value[:_MAX_TEXT].encode(errors="replace").decode()
     if isinstance(value, int | np.integer) and -(2**63) <= value < 2**63:
@@ -51,8 +56,10 @@ def _array(array: np.ndarray, depth: int) -> Any:
 def _container(value: Any, depth: int) -> Any:
     if isinstance(value, Mapping):
         return {_key(key): plain(entry, depth + 1) for key, entry in value.items()}
-    if isinstance(value, Set):
-        value = sorted(value, key=str)
+    return _sequence(sorted(value, key=str) if isinstance(value, Set) else value, depth)
+
+
+def _sequence(value: Sequence[Any], depth: int) -> Any:
     if len(value) > 8 and set(map(type, value)) <= _FLOATS:
         return np.array(value, float)
     return [plain(entry, depth + 1) for entry in value]

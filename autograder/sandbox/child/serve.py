@@ -13,6 +13,9 @@ import numpy as np
 from autograder.sandbox import wire
 from autograder.sandbox.child.host import Host
 
+if sys.platform == "linux":
+    import resource
+
 MEMORY_BYTES = 400 << 20
 FILE_BYTES = 16 << 20
 _OPEN_FILES = 32
@@ -30,8 +33,6 @@ def prepare() -> None:
 def limit_resources() -> None:
     if sys.platform != "linux":
         return
-    import resource
-
     statm = os.open("/proc/self/statm", os.O_RDONLY)
     size = int(os.read(statm, 64).split()[0]) * resource.getpagesize()
     os.close(statm)
@@ -46,8 +47,7 @@ def limit_resources() -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def serve(reading: int, writing: int) -> NoReturn:
-    host = Host(in_child=True)
+def serve(host: Host, reading: int, writing: int) -> NoReturn:
     random.seed(0)
 
     def send(payload: bytes) -> None:
@@ -92,4 +92,4 @@ def spawned() -> NoReturn:
     prepare()
     threading.Thread(target=exit_with_parent, args=[psutil.Process(int(sys.argv[-1]))]).start()
     limit_resources()
-    serve(reading, writing)
+    serve(Host(in_child=True), reading, writing)
