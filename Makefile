@@ -15,8 +15,11 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# Otter has an environment of its own: beside nbgrader's libraries it runs at half its speed.
 benchmark: $(READY)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt otter-grader
+	$(PYTHON) -m venv .venv/otter
+	.venv/otter/bin/python -m pip install --quiet --constraint constraints.txt \
+		otter-grader hypothesis ipykernel matplotlib scipy tqdm
 	$(BIN)/python -m benchmarks $(ONLY)
 
 $(READY): pyproject.toml constraints.txt

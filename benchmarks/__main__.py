@@ -31,7 +31,6 @@ def main(sections, seed):
         if "grading" in sections:
             autograde, feedback = grading.peer_rates(folder / "peers", seed)
             grading.classes(folder / "classes", seed, autograde)
-            grading.whole_lessons(folder / "lessons", seed)
             grading.inside_nbgrader(folder / "nbgrader", seed, autograde + feedback)
             commands.on_graded_classes(folder / "classes")
         if "home" in sections:

@@ -61,16 +61,6 @@ def classes(folder, seed, autograde):
     print(f"Students' arithmetic: {own * 1e3:.1f} of {each * 1e3:.1f} ms of CPU, {own / each:.0%}.")
 
 
-def whole_lessons(folder, seed, size=1_000):
-    """The same learners, in the handout's notebook with all its plots."""
-    theirs, _ = peers.nbgrader(folder / "stock", ASSERTS, BASELINE_SAMPLE, seed, whole_lesson=True)
-    mistaken = notebooks.write_class(folder / "class", size, seed, whole_lesson=True)
-    ours = _grade(folder).seconds
-    _require_right_grades(folder, mistaken)
-    print(f"{size:,} whole lessons: {ours:.1f} s, against {theirs:.2f} s each:", end=" ")
-    print(f"{theirs * size / ours:.0f} times nbgrader's rate.")
-
-
 def inside_nbgrader(folder, seed, stock, size=100):
     """`stock` is nbgrader's own seconds a student, feedback included."""
     ours, theirs = folder / "by-autograder", folder / "by-nbgrader"

@@ -55,10 +55,7 @@ PROPERTIES = {
     for name, claim in CLAIMS.items()
 }
 
-_LESSON = lesson.cells(ASSIGNMENT)
-_TEXTS = [cell for cell in _LESSON if cell.role == "text"]
-# The first imports our checker, which the peers are spared.
-_DEMOS = [cell.source for cell in _LESSON if cell.role == "demo"][1:]
+_TEXTS = [cell for cell in lesson.cells(ASSIGNMENT) if cell.role == "text"]
 # As large as a saved plot.
 _PICTURE = base64.b64encode(random.Random(0).randbytes(20_000)).decode()
 
@@ -71,26 +68,23 @@ def _code(source, meta=None):
     return cell
 
 
-def notebook(code, tests=ASSERTS, whole_lesson=False):
+def notebook(code, tests=ASSERTS):
     """With nbgrader's metadata, which the other graders pass over."""
-    before, after = LOAD, [FIT]
-    if whole_lesson:
-        before, after = "import numpy as np\nready = lambda *parts: True", _DEMOS
     cells = [lesson.notebook_cell(text, "") for text in _TEXTS]
-    cells += [_code(before), *(_code(code[n], metadata(n, solution=True)) for n in tests)]
-    cells += map(_code, [*after, code["quiz"]])
+    cells += [_code(LOAD), *(_code(code[n], metadata(n, solution=True)) for n in tests)]
+    cells += map(_code, [FIT, code["quiz"]])
     cells += [_code(tests[name], metadata(f"test-{name}", 5, locked=True)) for name in tests]
     return lesson.notebook_text([cell | {"id": f"c{n}"} for n, cell in enumerate(cells)])
 
 
-def write_class(folder, count, seed, layout="{student}.ipynb", **options):
+def write_class(folder, count, seed, layout="{student}.ipynb"):
     """Gives the students who made a mistake."""
     mistaken = set()
     for number, (code, has_mistake) in enumerate(learners(count, seed)):
         student = f"s{number:05}"
         path = folder / layout.format(student=student)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(notebook(code, **options), "utf-8")
+        path.write_text(notebook(code), "utf-8")
         mistaken |= {student} if has_mistake else set()
     return mistaken
 

@@ -1,5 +1,6 @@
 """Seconds a student for stock nbgrader and Otter-Grader, on the first notebooks of the class."""
 
+import os
 import shutil
 import statistics
 
@@ -8,10 +9,11 @@ from autograder.handout.release import write
 from benchmarks import notebooks
 from benchmarks.learners import ASSIGNMENT, learners
 from benchmarks.notebooks import NAME
-from benchmarks.timing import timed
+from benchmarks.timing import BIN, timed
 
 DATA = {f"data/{name}": content for name, content in ASSIGNMENT.data.items()}
 SUBMITTED = f"submitted/{{student}}/{NAME}/{NAME}.ipynb"
+OTTER = ["env", f"PATH={BIN.parent}/otter/bin:{os.defpath}", "otter"]
 OTTER_TEST = """from otter.test_files import test_case
 
 OK_FORMAT = False
@@ -23,19 +25,19 @@ def test(env):
 """
 
 
-def stock_course(folder, tests, count, seed, **options):
+def stock_course(folder, tests, count, seed):
     """nbgrader puts the course's test cells in place of those that were handed in."""
-    source = notebooks.notebook(next(learners(1, seed))[0], tests, **options).encode()
+    source = notebooks.notebook(next(learners(1, seed))[0], tests).encode()
     write(DATA | {f"{NAME}.ipynb": source}, folder / "source" / NAME)
     (folder / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'benchmark'\n")
     timed(["nbgrader", "generate_assignment", NAME], cwd=folder)
-    notebooks.write_class(folder, count, seed, SUBMITTED, **options)
+    notebooks.write_class(folder, count, seed, SUBMITTED)
     return folder
 
 
-def nbgrader(folder, tests, count, seed, **options):
+def nbgrader(folder, tests, count, seed):
     """For `autograde` and for `generate_feedback`."""
-    stock_course(folder, tests, count, seed, **options)
+    stock_course(folder, tests, count, seed)
     steps = ("autograde", "generate_feedback")
     return [timed(["nbgrader", step, NAME], cwd=folder).seconds / count for step in steps]
 
@@ -58,9 +60,9 @@ def otter(folder, tests, count, seed):
         for name, code in tests.items()
     }
     write(DATA | files, folder)
-    timed(["otter", "generate", "data"], cwd=folder)
+    timed([*OTTER, "generate", "data"], cwd=folder)
     notebooks.write_class(folder / "class", count, seed)
     return statistics.mean(
-        timed(["otter", "run", path, "--no-logo"], cwd=folder).seconds
+        timed([*OTTER, "run", path, "--no-logo"], cwd=folder).seconds
         for path in sorted(folder.glob("class/*"))
     )

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from autograder.checks.quiz import is_right
 from autograder.course import course as courses
 from autograder.course.assignment import Assignment
 from autograder.course.prepare import Prepared, policy, prepare
@@ -80,7 +81,7 @@ def grade_class(
             setup = workers.Setup(
                 adjusted(prepared, store.adjustments()), sandbox.policy, run.reveal
             )
-            results, todo = _sort_out(store, setup, roster)
+            results, todo = _sort_out(store, prepared, setup, roster)
             reused = len(results)
             if scheduler:
                 from autograder.grading import cluster
@@ -101,21 +102,32 @@ def grade_class(
 
 
 def _sort_out(
-    store: Store, setup: workers.Setup, roster: Roster
+    store: Store, unadjusted: Prepared, setup: workers.Setup, roster: Roster
 ) -> tuple[dict[str, Result], list[Job]]:
     """The results that still hold, and the students who are left."""
     overrides = store.adjustments().overrides
-    basis = digest(setup.prepared.fingerprint, str(setup.reveal), setup.policy.isolation)
+    # An answer that is accepted later concerns only those who gave it, until pages show the key.
+    prepared = setup.prepared if setup.reveal else unadjusted
+    basis = digest(prepared.fingerprint, str(setup.reveal), setup.policy.isolation)
     stored = {path.stem for path in store.folder.glob("results/*.json")}
     results, todo = {}, []
     for submission in roster.submissions:
         name = submission.student
         job = Job(submission, overrides.get(name, {}), basis)
-        if name in stored and (old := store.finished(name, job.fingerprint(fetch(submission)))):
+        old = store.finished(name, job.fingerprint(fetch(submission))) if name in stored else None
+        if old and _quiz_stands(old, setup.prepared):
             results[name] = slim(old)
         else:
             todo.append(job)
     return results, todo
+
+
+def _quiz_stands(result: Result, prepared: Prepared) -> bool:
+    return all(
+        is_right(prepared.kit.questions[name], answer.given, key) == (answer.status == "right")
+        for name, key in prepared.secrets.keys.items()
+        if (answer := result.answers.get(name)) and answer.status in ("right", "wrong")
+    )
 
 
 def slim(result: Result) -> Result:

@@ -112,6 +112,20 @@ def test_adjustments_survive_a_regrade(cli, grade, tmp_path):
     assert scores(out)["ben"] == "80.0"
 
 
+def test_an_accepted_answer_regrades_those_who_gave_it(cli, tmp_path, work):
+    out, folder = tmp_path / "out", tmp_path / "own"
+    folder.mkdir()
+    for student in "ab":
+        (folder / f"{student}.py").write_text(work() + f"quiz_answers['samuel'] = '{student}'")
+    cli("grade", "linear_regression", folder, "--out", out)
+    written = (out / "results/b.json").stat().st_mtime_ns
+    cli("accept", out, "samuel", "a")
+    assert scores(out) == {"a": "100.0", "b": "99.0"}
+    cli("accept", out, "samuel", "a", "--undo")
+    assert scores(out) == {"a": "99.0", "b": "99.0"}
+    assert (out / "results/b.json").stat().st_mtime_ns == written
+
+
 def test_a_fault_in_a_check_is_no_students_zero(cli, grade, tmp_path):
     course = tmp_path / "course"
     cli("init", course)
