@@ -1,6 +1,7 @@
 """The `autograder` command. Each command imports what it needs, so that `--help` is quick."""
 
 import os
+import sys
 from typing import Any
 
 import click
@@ -27,6 +28,8 @@ def main() -> None:
     """Teaches and grades programming exercises. Start with `autograder demo`."""
     # The work is spread over processes, on arrays too small for threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # jsonschema does without it. It takes a second to compile a grammar that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 for _module in (instructor, student, author):

@@ -1,13 +1,12 @@
 """nbgrader_config.py: our block in it, and reading it as nbgrader's own commands do."""
 
-import gc
 import logging
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from autograder.errors import UserError
 
@@ -38,25 +37,9 @@ _NEW_COURSE = """c = get_config()
 
 
 @contextmanager
-def _quick_imports() -> Iterator[None]:
-    """Halves the time that nbgrader takes to load, which is most of a small class's run."""
-    # jsonschema does without it. It compiles a grammar of URLs, which no notebook's schema uses.
-    optional, modules = "rfc3987_syntax", cast(dict[str, object], sys.modules)
-    modules.setdefault(optional, None)
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-        if modules[optional] is None:
-            del modules[optional]
-
-
-@contextmanager
 def opened(folder: Path) -> Iterator[Any]:
     """nbgrader's application, as if started in `folder`, where its relative paths begin."""
-    with _quick_imports():
-        from nbgrader.apps import NbGrader
+    from nbgrader.apps import NbGrader
 
     path = sys.path[:]
     with chdir(folder):
