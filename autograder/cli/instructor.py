@@ -120,7 +120,7 @@ def release(
         handout.release(prepared, out)
         click.echo(f"Wrote the handout to {out}. Zip that folder and give it to the students.")
     if gradescope:
-        from autograder.gradebooks import gradescope as bundle
+        from autograder.gradebooks.gradescope import bundle
 
         bundle.release(prepared, gradescope)
         click.echo(f"Wrote {gradescope}. It holds the solutions: give it to Gradescope alone.")
@@ -138,11 +138,11 @@ def export(
     results: Path, gradebook: Path, out: Path, column: str | None, points: float | None
 ) -> None:
     """Fill in a Canvas gradebook or a Moodle worksheet."""
-    from autograder.gradebooks import lms
+    from autograder.gradebooks.lms.export import fill
     from autograder.reports.terminal import printable
     from autograder.results.store import Store
 
-    done = lms.fill(Store.existing(results).results(), gradebook, out, column=column, points=points)
+    done = fill(Store.existing(results).results(), gradebook, out, column=column, points=points)
     click.echo(printable("\n".join(done.lines())))
 
 

@@ -51,13 +51,13 @@ class Prepared:
 @functools.cache
 def engine_digest() -> str:
     package = Path(autograder.__path__[0])
-    files = [p for suffix in ("py", "html", "css", "po") for p in package.glob(f"*/*.{suffix}")]
-    files += [
-        *package.glob("*.py"),
-        *package.glob("sandbox/*/*.py"),
-        *package.glob("reports/*/*.*"),
+    files = [
+        path
+        for path in package.rglob("*.*")
+        if path.suffix in (".py", ".html", ".css", ".js", ".po")
+        and not path.is_relative_to(package / "bundled")
     ]
-    return digest(np.__version__, digest_files(p for p in files if p.suffix != ".pyc"))
+    return digest(np.__version__, digest_files(files))
 
 
 def policy(assignment: Assignment, isolation: Isolation, *private: Path) -> Policy:

@@ -20,7 +20,7 @@ from packaging.utils import canonicalize_name
 import autograder
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
-from autograder.gradebooks import gradescope
+from autograder.gradebooks.gradescope import bundle as gradescope
 from autograder.sources import Cell, Source
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")

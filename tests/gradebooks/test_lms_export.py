@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebooks.lms import fill
+from autograder.gradebooks.lms.export import fill
 from autograder.intake.roster import discover
 from autograder.results.model import Identity, Result
 

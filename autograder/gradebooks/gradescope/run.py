@@ -13,7 +13,7 @@ from autograder.course import parcel
 from autograder.course.manifest import QUIZ
 from autograder.course.prepare import Prepared, policy
 from autograder.errors import UserError
-from autograder.gradebooks import gradescope_results as view
+from autograder.gradebooks.gradescope import results as view
 from autograder.grading.student import judged
 from autograder.intake.submissions import Item, Submission
 from autograder.intake.uploads import fetch

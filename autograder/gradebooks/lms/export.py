@@ -10,12 +10,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from autograder.errors import UserError
-from autograder.gradebooks import lms_canvas, lms_moodle, lms_table
-from autograder.gradebooks.lms_table import Seat, Sheet, Table
+from autograder.gradebooks.lms import canvas, moodle
+from autograder.gradebooks.lms.table import Seat, Sheet, Table, load, save
 from autograder.intake.names import printable
 from autograder.results.model import Result
 
-_LAYOUTS = {"canvas": lms_canvas, "moodle": lms_moodle}
+_LAYOUTS = {"canvas": canvas, "moodle": moodle}
 
 
 class Exported(Struct, frozen=True, kw_only=True):
@@ -70,14 +70,14 @@ def fill(
         raise UserError(f"The results are of several assignments: {', '.join(assignments)}.")
     if points is not None and not 0 < points < math.inf:
         raise UserError(f"--points must be a number above 0, not {points:g}.")
-    lms, table = lms_table.load(gradebook, {name: m.is_header for name, m in _LAYOUTS.items()})
+    lms, table = load(gradebook, {name: m.is_header for name, m in _LAYOUTS.items()})
     if out.exists() and out.samefile(gradebook):
         raise UserError(f"--out would overwrite the gradebook {gradebook}. Name another file.")
     sheet = _LAYOUTS[lms].understand(table, "".join(assignments), column, points)
     if sheet.points > sheet.ceiling:
         raise UserError(f"--points is above the maximum grade in {gradebook}, {sheet.ceiling:g}.")
     exported = _enter(results, table, sheet, out)
-    lms_table.save(table, out, sheet.delimiter)
+    save(table, out, sheet.delimiter)
     return exported
 
 

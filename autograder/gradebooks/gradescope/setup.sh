@@ -22,4 +22,4 @@ export UV_PYTHON_INSTALL_DIR=$runtime/python UV_NO_CACHE=1
 uv venv --no-project --allow-existing --python "$(cat python-version)" "$runtime/venv"
 uv pip install --python "$runtime/venv/bin/python" --compile-bytecode -r requirements.txt
 
-"$runtime/venv/bin/python" -m autograder.gradebooks.gradescope_run --rehearse "$root"
+"$runtime/venv/bin/python" -m autograder.gradebooks.gradescope.run --rehearse "$root"

@@ -3,7 +3,7 @@
 import re
 
 from autograder.errors import UserError
-from autograder.gradebooks.lms_table import Row, Seat, Sheet, Table
+from autograder.gradebooks.lms.table import Row, Seat, Sheet, Table
 
 _ALIASES = {"ID", "SIS User ID", "SIS Login ID", "Integration ID"}
 _ASSIGNMENT = re.compile(r"(?P<title>.*?) ?\((?P<id>[0-9]+)\)", re.DOTALL)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from autograder.errors import UserError
-from autograder.gradebooks.lms_table import Row, Seat, Sheet, Table, is_number
+from autograder.gradebooks.lms.table import Row, Seat, Sheet, Table, is_number
 
 # "Participant 12", "Teilnehmer/in12".
 _PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t]*(?P<id>[1-9][0-9]*)")

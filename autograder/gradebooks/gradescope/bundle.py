@@ -12,10 +12,10 @@ import autograder
 from autograder.course import parcel
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
-from autograder.gradebooks.gradescope_run import PARCEL
+from autograder.gradebooks.gradescope.run import PARCEL
 from autograder.storage import write_private
 
-_SCRIPTS = {"setup.sh": "gradescope_setup.sh", "run_autograder": "gradescope_run.sh"}
+_SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run.sh"}
 _LIBRARIES = {
     *("hypothesis", "jinja2", "landlock", "msgspec", "numpy"),
     *("platformdirs", "psutil", "pyseccomp", "pytest"),

@@ -1,0 +1,1 @@
+"""The bundle for Gradescope, and what runs inside it."""

@@ -1,0 +1,1 @@
+"""Fills in the gradebook that Canvas or Moodle exported."""
