@@ -21,6 +21,10 @@ HINTS = {
             "shapes on the marked line; .item() takes the number out of a one-element array."
         ),
     ),
+    "caret-for-power": (
+        N_("^ is not a power in Python."),
+        N_("It works on the bits of whole numbers. A power is written **, as in a ** 2."),
+    ),
     "changes-arguments": (
         N_("It changes its arguments."),
         N_(
@@ -42,6 +46,10 @@ HINTS = {
             "The result depends on earlier calls or on chance. Look for a list as a default "
             "argument, a variable that outlives the call, or random numbers."
         ),
+    ),
+    "missing-import": (
+        N_("A library is used, but not imported."),
+        N_("Your work needs the line {line}, above the functions."),
     ),
     "missing-library": (
         N_("It needs a module that is not there."),
@@ -117,6 +125,8 @@ _OUTDATED = {
     r"'(DataFrame|Series)' object has no attribute 'as_matrix'": (".as_matrix()", ".to_numpy()"),
     r"'(DataFrame|Series)' object has no attribute 'ix'": (".ix", ".iloc"),
 }
+_USUAL_IMPORTS = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
+_CARET = re.compile(r"ufunc 'bitwise_xor'|operand type\(s\) for \^")
 _BY_TYPE = {
     "SyntaxError": "syntax-error",
     "IndentationError": "syntax-error",
@@ -150,6 +160,10 @@ def from_exception(raised: Raised, parameters: str, never_global: Collection[str
     cause = root_cause(raised)
     if _PYTHON_2.search(cause.text):
         return named("python2-syntax")
+    if cause.name in _USUAL_IMPORTS:
+        return named("missing-import", line=f"import {_USUAL_IMPORTS[cause.name]} as {cause.name}")
+    if cause.type == "TypeError" and _CARET.search(cause.text):
+        return named("caret-for-power")
     for pattern, (old, new) in _OUTDATED.items():
         if re.search(pattern, cause.text):
             return named("outdated-call", old=old, new=new)

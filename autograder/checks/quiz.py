@@ -30,7 +30,7 @@ _DIGITS = dict(zip("零〇一二两三四五六七八九", "001223456789", stric
 _UNITS = {"千": 1000, "百": 100, "十": 10}
 _NUMERAL = re.compile(r"(?:(\d)千)?(?:0?(\d)百)?(?:0?(\d?)十)?(0?\d)?")
 _QUOTES = str.maketrans(dict.fromkeys("“”‘’「」『』'", '"') | {"、": ","})
-_ENTRY = re.compile(r'"(\w+)"\s*:(.*)')
+_ENTRY = re.compile(r'"(\w+)"\s*:')
 
 
 @lru_cache(512)
@@ -144,20 +144,19 @@ def _several(word: str, by_wording: Mapping[str, str]) -> str:
     return found if len(found) > 1 and not _SEPARATORS.sub("", word) else ""
 
 
-def full_width_table(lines: Iterable[str]) -> dict[str, object]:
-    """The entries of a table that was typed with a Chinese keyboard, if this is one."""
+def table_as_text(lines: Iterable[str]) -> dict[str, object]:
+    """The entries of a table that Python cannot run, a line at a time."""
     table: dict[str, object] = {}
-    full_width = False
     for line in lines:
         code = line[:_MAX_TYPED].partition("#")[0]
-        full_width |= not re.sub(r"\"[^\"]*\"|'[^']*'", "", code).isascii()
         code = unicodedata.normalize("NFKC", code).translate(_QUOTES).strip()
-        if entry := _ENTRY.match(code):
-            value = entry[2].replace('"', "").strip(" ,;。}")
-            table[entry[1]] = None if value == "None" else value
+        pieces = _ENTRY.split(code)
+        for name, typed in zip(pieces[1::2], pieces[2::2], strict=True):
+            value = typed.replace('"', "").strip(" ,;。}")
+            table[name] = None if value == "None" else value
         if code.startswith("}") or code.endswith("}"):
             break
-    return table if full_width else {}
+    return table
 
 
 def is_right(question: Question, given: str, key: Key) -> bool:

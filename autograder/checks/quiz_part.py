@@ -23,12 +23,9 @@ def judge_quiz(
     definition = session.survey.definitions.get(QUIZ)
     notes = []
     if definition and failure and not table and (table := _retyped(definition.place, sources)):
+        text = _("Python cannot run {table}, but your answers were read all the same. {error}")
+        notes.append(text.format(table=QUIZ_NAMES[0], error=failure.problem))
         status, failure = None, None
-        text = _(
-            "Python cannot run {table}, as it has full-width characters outside its strings. "
-            "Your answers were read all the same."
-        )
-        notes.append(text.format(table=QUIZ_NAMES[0]))
     answers = quiz.mark(kit.questions, table, kit.wordings, keys)
     graded = {name: answers[name] for name, question in kit.questions.items() if question.graded}
     score = sum(kit.questions[name].points for name, a in graded.items() if a.status == "right")
@@ -73,11 +70,11 @@ def judge_quiz(
 
 
 def _retyped(place: Place, sources: Sequence[Source]) -> dict[str, object]:
-    """One full-width comma would otherwise cost every answer."""
+    """One missing quote or full-width comma would otherwise cost every answer."""
     for source in sources:
         for cell in source.cells:
             if (source.path, cell.number) == (place.file, place.cell):
-                return quiz.full_width_table(cell.text.split("\n")[place.line - 1 :][:_MAX_LINES])
+                return quiz.table_as_text(cell.text.split("\n")[place.line - 1 :][:_MAX_LINES])
     return {}
 
 

@@ -86,3 +86,15 @@ quiz_answers.update(cost_by_hand=9 / 6, tumours="a")
     assert result.score == 2
     assert "oops" in result.parts["quiz"].message
     assert "tumours" not in result.parts["quiz"].message
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"c",', "c,"), ('"c",', '"c"'), ('"a, d"', '"a", "d"'), ('"c"', "“c”")]
+)
+def test_one_slip_in_the_table_costs_no_answer(judge, composer, old, new):
+    cells = [cell.replace(old, new, 1) for cell in composer.cells() if "quiz_answers" in cell]
+    part = judge.result("s", composer.sources([*cells, "def f(): ..."]), only=["quiz"]).parts[
+        "quiz"
+    ]
+    assert part.score == 15
+    assert "were read all the same" in part.notes[0]

@@ -83,6 +83,39 @@ def cost_of(judge, files):
         {"w.py": "import lib.tools\nhalf = lib.tools.half\n" + WITH_HALF, "lib/tools.py": HALF},
         {"w.py": "from . import tools\nhalf = tools.half\n" + WITH_HALF, "tools.py": HALF},
         {"w.py": "from statistics import half\n" + WITH_HALF, "statistics.py": HALF},
+        {"w.py": "from ml import half\n" + WITH_HALF, "ml/__init__.py": HALF},
+        {
+            "w.py": "import ml\nhalf = ml.half\n" + WITH_HALF,
+            "ml/__init__.py": "from .a import *",
+            "ml/a.py": HALF,
+        },
+        {
+            "w.py": "from ml import a\nhalf = a.half\n" + WITH_HALF,
+            "ml/__init__.py": "#",
+            "ml/a.py": HALF,
+        },
+        {"w.ipynb": ["%%writefile a.py\nH = 2", NUMPY + "import a\n" + COST[:-2] + "a.H"]},
+        {"w.ipynb": ["%pylab inline", COST]},
+        {"w.ipynb": [">>> import numpy as np", COST]},
+        {"w.ipynb": [NUMPY + "@same\n" + COST, "def same(f):\n    return f"]},
+        NUMPY + "n = len(open('no').read())\n" + COST.replace("theta)", "theta=np.zeros(n))", 1),
+        NUMPY + "print(table := {'half': 0.5})\n" + BY_TABLE,
+        NUMPY + "globals().update(table={'half': 0.5})\n" + BY_TABLE,
+        NUMPY + "table = {'half': 1}\nsame = table\nsame['half'] = 0.5\n" + BY_TABLE,
+        NUMPY + "class C: pass\nsetattr(C, 'two', 2)\n" + COST[:-2] + "C.two",
+        NUMPY
+        + "table = {}\ndef add(f):\n    table['half'] = f()\n@add\ndef h(): return 0.5\n"
+        + BY_TABLE,
+        "import functools\n@functools.singledispatch\ndef half(v): 1 / 0\n"
+        + "@half.register(float)\ndef _(v): return v / 2\n"
+        + WITH_HALF,
+        NUMPY
+        + "import argparse\ntwo = len(vars(argparse.ArgumentParser().parse_args())) + 2\n"
+        + COST[:-2]
+        + "two",
+        NUMPY + "import math\n" + COST[:-2] + "math.sqrt(4)\nmath = [90, 75]",
+        NUMPY + "from rich.progress import track\n" + COST[:-2] + "sum(track([1, 1]))",
+        NUMPY + "def two(n): return two(n - 1) if n else 2\n" + COST[:-2] + "two(2000)",
         {"w.ipynb": ["%run helpers.py", WITH_HALF], "helpers.py": HALF},
         {"w.ipynb": ["%%writefile helpers.py\n" + HALF, "from helpers import half", WITH_HALF]},
         {
@@ -122,6 +155,8 @@ def test_right_work_earns_its_points(judge, files):
         ),
         (NUMPY + COST.replace("2) /", "2 /"), "error", "syntax-error"),
         (NUMPY + STUB + COST.replace("2) /", "2 /"), "error", "syntax-error"),
+        (COST, "error", "missing-import"),
+        (NUMPY + COST.replace("**", "^"), "error", "caret-for-power"),
         ("import cupy as np\n" + COST, "error", "missing-library"),
         (NUMPY + COST.replace("X @", "x @"), "error", None),
         (NUMPY + "m = len(open('no').read())\n" + COST[:-1] + " / m", "error", "reads-global"),

@@ -122,7 +122,7 @@ def test_the_network_is_out_of_reach(sandboxes):
         "import resource\nresource.prlimit(args[0], resource.RLIMIT_CORE)",
         "import subprocess\nsubprocess.run(['/bin/true'])",
         "os.fork() or os._exit(0)",
-        "import threading\nthreading.Thread().start()",
+        "import _thread\n_thread.start_new_thread(int, ())",
         "os.setsid()",
         "os.mkdir('folder')",
     ],

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import copy
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -51,6 +52,11 @@ class Loader:
                 self._ran.discard(statement)  # Another name may want others.
             else:
                 self._run(statement, namespace)
+        # Cells may have been run in another order than they stand in.
+        for statement in statements if self._failures else ():
+            for bound in sorted(statement.effects.binds - namespace.keys())[:1]:
+                if bound in self._failures and self._failures[bound].name in namespace:
+                    self._run(statement, namespace)
         if name not in namespace:
             raise NameError(f"name {name!r} is not defined", name=name)
         return namespace[name]
@@ -73,29 +79,39 @@ class Loader:
         try:
             return self.load(module, name)
         except NameError:
+            if module.path.endswith("__init__.py") and name in self.program.by_stem:
+                return self._namespace(self.program.by_stem[name])
             raise AttributeError(f"module {module.stem!r} has no attribute {name!r}") from None
 
     def _run(self, statement: Statement, namespace: dict[str, Any]) -> None:
         self._files[statement.filename] = statement
         bound = statement.effects.binds
-        functions = {
-            name: function
+        kept = {
+            name: value
             for name in bound
-            if callable(function := namespace.get(name, self._builtins.get(name)))
+            if _is_tool(value := namespace.get(name, self._builtins.get(name)))
         }
-        failure = syntax_error(statement)
-        if not isinstance(statement.code, SyntaxError):
-            try:
-                exec(statement.code, namespace)
-            except BaseException as error:
-                failure = self.describe(error)
+        failure = syntax_error(statement) or self._execute(statement.code, namespace)
+        node = statement.node
+        if failure and isinstance(node, ast.FunctionDef) and node.name in self.program.graded:
+            spared = statement.compiled(_without_failing_defaults(node, namespace))
+            failure = (
+                failure if isinstance(spared, SyntaxError) else self._execute(spared, namespace)
+            )
         if failure:
             self._failures.update(dict.fromkeys(bound | statement.effects.changes, failure))
         # After `cost = cost(X, y)`, the functions written above it still mean the function.
-        if not isinstance(statement.node, ast.Import | ast.ImportFrom):
-            for name, function in functions.items():
-                if not callable(namespace.get(name, function)):
-                    namespace[name] = function
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            for name, value in kept.items():
+                if not _is_tool(namespace.get(name, value)):
+                    namespace[name] = value
+
+    def _execute(self, code: Any, namespace: dict[str, Any]) -> Raised | None:
+        try:
+            exec(code, namespace)
+        except BaseException as error:
+            return self.describe(error)
+        return None
 
     def _import_star(self, sibling: Module, wanted: set[str], namespace: dict[str, Any]) -> None:
         """Takes only the names in use, so that the sibling's top level stays unrun."""
@@ -106,7 +122,7 @@ class Loader:
     def _sibling(self, dotted: str) -> Module | None:
         root = dotted.partition(".")[0]
         # A lone file's name may be the LMS's doing, and hides no module.
-        alone = len(self.program.modules) == 1
+        alone = len(self.program.by_stem) == 1
         if alone or root in sys.builtin_module_names or root in _NEVER_SHADOWED:
             return None
         return self.program.by_stem.get(dotted.rpartition(".")[2])
@@ -173,6 +189,21 @@ class Loader:
         kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
         kinds = tuple(base.__name__ for base in type(error).__mro__[:-1])
         return Raised(kind, text, self.places(frames), unbound, self._failures.get(unbound), kinds)
+
+
+def _is_tool(value: object) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
+
+
+def _without_failing_defaults(node: ast.FunctionDef, namespace: dict[str, Any]) -> ast.FunctionDef:
+    """The checks pass every argument, so a default from a missing data file is never used."""
+    node = copy.deepcopy(node)
+    for index, default in enumerate(node.args.defaults):
+        try:
+            eval(compile(ast.Expression(default), "", "eval"), namespace)
+        except Exception:
+            node.args.defaults[index] = ast.copy_location(ast.Constant(None), default)
+    return node
 
 
 def syntax_error(statement: Statement) -> Raised | None:

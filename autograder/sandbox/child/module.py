@@ -21,6 +21,8 @@ class Statement:
         self.effects = (
             names.Effects({node.name}) if isinstance(node, Broken) else names.effects([node])
         )
+        if ":=" in cell.text and not isinstance(node, Broken):
+            self.effects.binds |= names.walrus_targets(node)
 
     @property
     def filename(self) -> str:
@@ -30,10 +32,13 @@ class Statement:
     def code(self) -> CodeType | SyntaxError:
         if isinstance(self.node, Broken):
             return self.node.error
+        return self.compiled(self.node)
+
+    def compiled(self, node: ast.stmt) -> CodeType | SyntaxError:
         try:
             # Annotations stay unevaluated, so what they name need not be installed.
             flags = __future__.annotations.compiler_flag
-            tree = ast.Module([self.node], [])
+            tree = ast.Module([node], [])
             code: CodeType = compile(tree, self.filename, "exec", flags, dont_inherit=True)
             return code
         except SyntaxError as error:
@@ -62,7 +67,9 @@ class Statement:
 class Module:
     def __init__(self, source: Source, graded: frozenset[str]) -> None:
         self.path = source.path
-        self.stem = source.path.rpartition("/")[2].partition(".")[0]
+        self.stem = source.path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
+        # A cell under %%writefile is read as part of the notebook, and can be imported too.
+        self.saved_as = set(filter(None, (parsing.module_written(c.text) for c in source.cells)))
         self.statements: list[Statement] = []
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         for cell in source.cells:
@@ -86,14 +93,27 @@ class Module:
         return not any(isinstance(statement.node, _DECLARATIONS) for statement in binders)
 
     def writers(self, name: str) -> list[Statement]:
+        if name == "*":
+            return self.binders.get(name, [])
         if not self.is_variable(name):
             # Of a module or a function, `plt.plot(...)` is a use; `f.cache = {}` is a change.
             return self.bindings(name) + [
                 s
                 for s in self.statements
-                if name in s.effects.changes and isinstance(s.node, ast.Assign)
+                if name in s.effects.changes and s.effects.assigns and not _is_compound(s)
             ]
-        return [s for s in self.statements if self._writes(s, name)]
+        # After `other = name`, a change to the one is a change to the other.
+        aliases = {
+            alias
+            for s in self.statements
+            if isinstance(s.node, ast.Assign) and getattr(s.node.value, "id", None) == name
+            for alias in s.effects.binds
+        }
+        return [
+            s
+            for s in self.statements
+            if self._writes(s, name) or (aliases & s.effects.changes and s.effects.assigns)
+        ]
 
     def _writes(self, statement: Statement, name: str) -> bool:
         found = statement.effects
@@ -138,8 +158,8 @@ class Module:
     def slice(self, name: str) -> list[Statement]:
         """The statements that `name` needs, in the order in which they were written."""
         if name not in self._slices:
-            chosen: set[Statement] = set(self.binders.get("*", ()))
-            seen, waiting = {name}, [name]
+            chosen: set[Statement] = set()
+            seen, waiting = {name, "*"}, [name, "*"]
             while waiting:
                 for statement in self.writers(waiting.pop()):
                     if statement not in chosen:
@@ -148,6 +168,11 @@ class Module:
                         seen |= fresh
             self._slices[name] = sorted(chosen, key=lambda statement: statement.order)
         return self._slices[name]
+
+
+def _is_compound(statement: Statement) -> bool:
+    """A loop that assigns one thing and plots another changes no module."""
+    return not isinstance(statement.node, ast.Assign | ast.Expr | ast.FunctionDef | ast.ClassDef)
 
 
 def _idle(statement: Statement, graded: frozenset[str]) -> bool:

@@ -19,20 +19,27 @@ class Effects:
     changes: set[str] = field(default_factory=set)
     # Functions called for their effect alone, each with the variables handed to it.
     calls: list[tuple[str, set[str]]] = field(default_factory=list)
+    # Whether it surely changes them, and does not just call a method.
+    assigns: bool = False
     declared_global: set[str] = field(default_factory=set)
 
 
 def effects(nodes: list[ast.stmt], found: Effects | None = None) -> Effects:
-    """Function bodies are not entered. A star import binds "*"."""
+    """Function bodies are not entered. What may bind any name, as a star import, binds "*"."""
     found = found or Effects()
     for node in nodes:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 found.binds.add(node.name)
+                for decorator in node.decorator_list:
+                    applied = getattr(decorator, "func", decorator)
+                    _call(applied, [], found)
+                    found.assigns |= getattr(applied, "attr", "") == "register"
                 continue
             case ast.Import() | ast.ImportFrom():
                 found.binds.update(a.asname or a.name.partition(".")[0] for a in node.names)
             case ast.Assign() | ast.Delete():
+                found.assigns = True
                 for target in node.targets:
                     _store(target, found)
             case ast.AugAssign() | ast.AnnAssign() | ast.For():
@@ -42,15 +49,32 @@ def effects(nodes: list[ast.stmt], found: Effects | None = None) -> Effects:
                     _store(item.optional_vars, found)
             case ast.Global():
                 found.declared_global.update(node.names)
-            case ast.Expr(value=ast.Call(func=ast.Name(id=function), args=args)):
-                found.calls.append((function, {a.id for a in args if isinstance(a, ast.Name)}))
-            case ast.Expr(value=ast.Call(func=method)):
-                _store(method, found)
+            case ast.Expr(value=ast.Call(func=function, args=arguments)):
+                _call(function, arguments, found)
         if hasattr(node, "body") or isinstance(node, ast.Match):
             for block in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
                 for part in ("body", "orelse", "finalbody"):
                     effects(getattr(block, part, []), found)
     return found
+
+
+def _call(function: ast.expr, arguments: list[ast.expr], found: Effects) -> None:
+    match function:
+        case ast.Name(id="setattr") if arguments:
+            _store(ast.Attribute(arguments[0], "", ast.Store()), found)
+            found.assigns = True
+        case ast.Name(id=name):
+            found.calls.append((name, {a.id for a in arguments if isinstance(a, ast.Name)}))
+        case ast.Attribute(value=ast.Call(func=ast.Name(id="globals"))):
+            found.binds.add("*")
+        case _:
+            _store(function, found)
+
+
+def walrus_targets(node: ast.stmt) -> set[str]:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return set()
+    return {inner.target.id for inner in ast.walk(node) if isinstance(inner, ast.NamedExpr)}
 
 
 def _store(target: ast.expr | None, found: Effects) -> None:

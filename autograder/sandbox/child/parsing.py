@@ -10,6 +10,10 @@ from functools import lru_cache
 _CELL_MAGIC = re.compile(r"\A\s*%%(\w+).*")
 _MAGICS_AROUND_PYTHON = {"time", "timeit", "capture", "prun", "writefile", "file"}
 _RUN = re.compile(r"^%run +(?:-\w+ +)*[\"']?(?:\S*/)?(\w+)(?:\.py|\.ipynb)?\b.*", re.M)
+_PYLAB = re.compile(r"^%pylab\b.*", re.M)
+_PYLAB_IMPORTS = "from numpy import *; import numpy, numpy as np, matplotlib.pyplot as plt"
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.M)
+_WRITTEN = re.compile(r"\s*%%(?:write)?file +(?:-a +)?[\"']?(?:\S*/)?(\w+)\.py\b")
 _TIMED = re.compile(r"^([ \t]*)%time +", re.M)
 _LINE_MAGIC = re.compile(r"^([ \t]*)(?:%[A-Za-z]|!(?!=)).*", re.M)
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
@@ -36,6 +40,11 @@ def statements(text: str) -> tuple[ast.stmt | Broken, ...]:
     return tuple(_flatten(parsed))
 
 
+def module_written(text: str) -> str | None:
+    """The module that a cell saves itself as."""
+    return match[1] if (match := _WRITTEN.match(text)) else None
+
+
 def _parse(text: str) -> list[ast.stmt] | SyntaxError:
     try:
         return ast.parse(text).body
@@ -51,8 +60,10 @@ def _without_magics(text: str) -> str:
         if magic[1] not in _MAGICS_AROUND_PYTHON:
             return ""
         text = "\n" * magic[0].count("\n") + text[magic.end() :]
+    if text.lstrip().startswith(">>> "):
+        text = _PROMPT.sub("", text)
     text = _TIMED.sub(r"\1", _RUN.sub(r"from \1 import *", text))
-    return _LINE_MAGIC.sub(r"\1pass", text)
+    return _LINE_MAGIC.sub(r"\1pass", _PYLAB.sub(_PYLAB_IMPORTS, text))
 
 
 def _recover(lines: list[str]) -> Iterator[ast.stmt | Broken]:

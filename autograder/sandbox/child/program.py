@@ -16,7 +16,8 @@ class Program:
         self.spellings = request.names
         self.graded = frozenset(name for names in request.names.values() for name in names)
         self.modules = [Module(source, self.graded) for source in request.sources]
-        self.by_stem = {m.stem: m for m in sorted(self.modules, key=_depth, reverse=True)}
+        self.by_stem = {stem: m for m in self.modules for stem in m.saved_as}
+        self.by_stem |= {m.stem: m for m in sorted(self.modules, key=_depth, reverse=True)}
         if len(self.modules) > 1:
             self.modules.sort(key=lambda module: self._rank(module, request.assignment))
 
@@ -36,7 +37,7 @@ class Program:
             if not isinstance(node, ast.ImportFrom):
                 break
             sibling = self.by_stem.get((node.module or "").rpartition(".")[2])
-            if sibling is None:
+            if sibling is None or not sibling.statements:
                 break
             module, name = sibling, node.names[0].name
         return module, name

@@ -4,6 +4,7 @@ import os
 import random
 import signal
 import sys
+import threading
 from contextlib import suppress
 from types import FrameType
 from typing import NoReturn
@@ -19,15 +20,27 @@ if sys.platform == "linux":
 MEMORY_BYTES = 400 << 20
 FILE_BYTES = 16 << 20
 _OPEN_FILES = 32
+_MAX_CALL_DEPTH = 3_000
 
 
 def prepare() -> None:
     """What a child can inherit from the fork server."""
     np.random.seed(0)
+    sys.argv[:] = ["submission"]
+    # A descent may be written as a recursion, a call or two to a step.
+    sys.setrecursionlimit(_MAX_CALL_DEPTH)
+    threading.Thread.start = _start_no_thread  # type: ignore[method-assign, assignment]
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
     os.close(nothing)
+
+
+def _start_no_thread(thread: threading.Thread) -> None:
+    """Confinement allows none, so neither does home. A daemon, as behind a progress bar, can go."""
+    if not thread.daemon:
+        raise RuntimeError("threads are not available to graded code")
+    thread.join = lambda timeout=None: None  # type: ignore[method-assign]
 
 
 def limit_resources() -> None:
@@ -80,8 +93,6 @@ def serve(host: Host, reading: int, writing: int) -> NoReturn:
 
 def spawned() -> NoReturn:
     """The start of a child on a system that cannot fork. It speaks on its standard streams."""
-    import threading
-
     import psutil
 
     def exit_with_parent(parent: psutil.Process) -> None:
@@ -89,7 +100,7 @@ def spawned() -> NoReturn:
         os._exit(0)
 
     reading, writing = os.dup(0), os.dup(1)
-    prepare()
     threading.Thread(target=exit_with_parent, args=[psutil.Process(int(sys.argv[-1]))]).start()
+    prepare()
     limit_resources()
     serve(Host(in_child=True), reading, writing)
