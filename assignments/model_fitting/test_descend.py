@@ -153,8 +153,8 @@ def test_history_overflow(student, reference, start):
     """A cost that has overflowed to inf or nan is diverging."""
     # This keeps a function that always says "diverging" from earning anything.
     expect_verdicts(student, reference, [(np.array([start, 1]), 0.01)])
-    for end in [[np.inf], [np.inf, np.inf], [np.inf, np.nan]]:
-        history = np.array([start, 1e200, *end]), 0.01
+    for end in [[1e200, np.inf], [1e200, np.inf, np.inf], [1e200, np.inf, np.nan], [1, np.nan]]:
+        history = np.array([start, *end]), 0.01
         rule_out("history-overflow-missed", verdict_on(student, *history) in ("slow", "converged"))
         expect_verdicts(student, reference, [history])
 

@@ -9,9 +9,9 @@ from autograder.checks import check, rule_out
 LABELS = [("age (years)", "height (m)"), ("area", "price"), ("population", "profit")]
 
 
-def scatter(rng, rows, x_unit, y_unit):
-    """(x, y, theta, x_label, y_label). All is positive, so that logarithmic axes can show it."""
-    x = i.digits((rng.permutation(rows) + rng.uniform(1, 1.9, rows)) * x_unit, 3)
+def scatter(rng, rows, x_unit, y_unit, first=1):
+    """(x, y, theta, x_label, y_label)."""
+    x = i.digits((first + rng.permutation(rows) + rng.uniform(0, 0.9, rows)) * x_unit, 3)
     theta = i.digits(rng.uniform([2, 0.5], [5, 0.9]) * [y_unit, y_unit / x_unit], 2)
     y = i.digits((1 + x / x_unit * 1.5 + rng.uniform(0, 3, rows)) * y_unit, 3)
     return x, y, theta, *LABELS[rng.integers(len(LABELS))]
@@ -41,7 +41,7 @@ def expect_fit(student, reference, x, y, theta, *labels):
 
 
 @check("plot_fit", points=4, examples=1)
-@given(cases=i.each(scatter, [(5, 8, 1), (30, 130, 20_000)]))
+@given(cases=i.each(scatter, [(5, 8, 1), (30, 130, 20_000), (7, 6, 1, -4)]))
 def test_fit_shows_data_and_line(student, reference, cases):
     """The plot shows each example, and the line across them."""
     for case in cases:
@@ -66,10 +66,10 @@ def expect_labels(panels):
     )
 
 
-def costs(rng, steps, start):
+def costs(rng, steps, start, rise):
     """They fall, and then rise."""
     step = np.arange(steps) / steps
-    return i.digits(start * rng.uniform(1, 2) * (0.02**step + 0.3 * step**4))
+    return i.digits(start * rng.uniform(1, 2) * (0.02**step + rise * step**4))
 
 
 def readings(panel, steps, heights):
@@ -80,7 +80,7 @@ def readings(panel, steps, heights):
 
 
 @check("plot_cost", points=3.5, examples=1)
-@given(histories=i.each(costs, [(6, 30), (110, 5e9)]))
+@given(histories=i.each(costs, [(6, 30, 0.3), (110, 5e9, 0.3), (8, 0.01, 9)]))
 def test_cost_shows_history(student, reference, histories):
     """The plot shows the cost at each step."""
     for history in histories:

@@ -14,6 +14,7 @@ from autograder.sandbox.wire import Call, Outcome, Raised
 
 _MAX_PROBES = 14
 _MAX_PROBE_BYTES = 1_200
+_CHEAP_BYTES = 4_000
 
 
 def probe(
@@ -59,7 +60,9 @@ def _chosen(function: str, checks: list[Check], practice: Recording) -> list[Exc
     }
     small = [e for e in exchanges if len(e.call) + len(e.outcome) <= _MAX_PROBE_BYTES]
     small = small or sorted(exchanges, key=lambda exchange: len(exchange.call))[:3]
-    count = min(len(small), _MAX_PROBES)
+    # A mistake may show on one input alone, so where all of them are cheap, none is left out.
+    cheap = sum(len(e.call) + len(e.outcome) for e in small) <= _CHEAP_BYTES
+    count = len(small) if cheap else min(len(small), _MAX_PROBES)
     return [small[index * len(small) // count] for index in range(count)]
 
 
