@@ -34,6 +34,16 @@ def _grade(folder):
     return timed(["autograder", "grade", NAME, "class", "--out", "graded"], cwd=folder)
 
 
+def _cold(folder, repeats):
+    """The median run. A short one can fall wholly within a slow spell of a shared machine."""
+    costs = []
+    for _ in range(repeats):
+        for made in ("graded", ".state"):
+            shutil.rmtree(folder / made, ignore_errors=True)
+        costs.append(_grade(folder))
+    return sorted(costs, key=lambda cost: cost.seconds)[repeats // 2]
+
+
 def _require_right_grades(folder, mistaken):
     with open(folder / "graded/grades.csv", encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
@@ -46,7 +56,7 @@ def classes(folder, seed, autograde):
     costs = {}
     for size in (30, 100, 1_000, 10_000):
         mistaken = notebooks.write_class(folder / f"{size}/class", size, seed)
-        costs[size] = cost = _grade(folder / str(size))
+        costs[size] = cost = _cold(folder / str(size), repeats=5 if size <= 1_000 else 1)
         _require_right_grades(folder / str(size), mistaken)
         rate = autograde * size / cost.seconds
         row(f"{size:,}", f"{cost.seconds:.1f}", f"{rate:.0f}", f"{cost.megabytes:.0f}")
