@@ -8,24 +8,26 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from autograder.checks.bench import Bench
+    from autograder.handout.pytest_runner import PytestRunner
 
 # In a course, and in a handout.
 _MARKERS = ("assignment.toml", "practice.msgpack")
-_BENCHES = pytest.StashKey[dict[Path, "Bench"]]()
+_BENCHES = pytest.StashKey[dict[Path, "PytestRunner"]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--submission", metavar="FILE", help="the work that the checks are run on")
 
 
-def _bench(config: pytest.Config, folder: Path) -> "Bench":
-    from autograder.checks.bench import Bench
+def _bench(config: pytest.Config, folder: Path) -> "PytestRunner":
+    from autograder.handout.pytest_runner import PytestRunner
 
     benches = config.stash.setdefault(_BENCHES, {})
     if folder not in benches:
         named = config.getoption("submission")
-        benches[folder] = Bench(folder, config.invocation_params.dir / named if named else None)
+        benches[folder] = PytestRunner(
+            folder, config.invocation_params.dir / named if named else None
+        )
         config.add_cleanup(benches[folder].close)
     return benches[folder]
 
@@ -48,7 +50,7 @@ class Checks(pytest.Module):
             return import_checks(self.path)
 
     @property
-    def bench(self) -> "Bench":
+    def bench(self) -> "PytestRunner":
         return _bench(self.config, self.folder)
 
 

@@ -6,19 +6,19 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from io import StringIO
 
 from autograder.intake.reading import notebook_source
+from autograder.loading.loader import Loader
+from autograder.loading.program import Program
 from autograder.sandbox import wire
-from autograder.sandbox.child.loader import Loader
-from autograder.sandbox.child.program import Program
 
 
 def seconds_each(prepared, paths):
     """Only the calls that every student gets: those that explain a failure count as ours."""
     examples = [example for check in prepared.secrets.grading.values() for example in check]
     calls = dict.fromkeys(call for example in examples for _, call in example.calls)
-    names, total = prepared.kit.manifest.spellings(), 0.0
+    names, total = prepared.spec.manifest.spellings(), 0.0
     for path in paths:
         source = notebook_source(path.name, path.read_bytes())
-        program = Program(wire.Open((source,), names, prepared.kit.name))
+        program = Program(wire.Open((source,), names, prepared.spec.name))
         functions = {}
         for name, choice in program.chosen.items():
             with suppress(NameError):

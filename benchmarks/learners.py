@@ -3,9 +3,9 @@
 import random
 import re
 
-from autograder.checks.quiz import letters
 from autograder.course.course import BUNDLED, Course
 from autograder.course.samples import Composer
+from autograder.quiz.answers import letters
 
 ASSIGNMENT = Course(BUNDLED).assignment("linear_regression")
 WITH_A_MISTAKE, WITH_LOOPS, UNUSUAL = 0.35, 0.05, 0.05

@@ -4,8 +4,8 @@ import os
 import shutil
 import statistics
 
+from autograder.course.release import write
 from autograder.grading.workers import cores
-from autograder.handout.release import write
 from benchmarks import notebooks
 from benchmarks.learners import ASSIGNMENT, learners
 from benchmarks.notebooks import NAME

@@ -7,10 +7,10 @@ import sys
 import pytest
 from hypothesis import settings
 
-from autograder.checks.judge import Judge
 from autograder.course.course import BUNDLED, Course
 from autograder.course.prepare import policy, prepare
 from autograder.course.samples import Composer
+from autograder.evaluation.judge import Judge
 from autograder.sandbox import canary
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -43,7 +43,7 @@ def composer(assignment):
 @pytest.fixture(scope="session")
 def judge(prepared):
     with canary.best_available(policy(prepared.assignment, "landlock")) as sandbox:
-        yield Judge(prepared.kit, prepared.checks, sandbox, prepared.secrets)
+        yield Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets)
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from autograder.checks.judge import Judge
 from autograder.course import lesson
 from autograder.course.assignment import Assignment
 from autograder.course.samples import Composer
+from autograder.evaluation.judge import Judge
 from autograder.intake.reading import notebook_source
 from autograder.results.model import Result
 from autograder.sources import Cell, Source

@@ -4,12 +4,12 @@ import difflib
 import itertools
 from dataclasses import dataclass
 
-from autograder.checks.signatures import same, view
-from autograder.course.manifest import QUIZ
 from autograder.course.prepare import Prepared
 from autograder.course.samples import Composer
+from autograder.diagnosis.signatures import same, view
 from autograder.sandbox.wire import Raised
 from autograder.sources import Source
+from autograder.spec.manifest import QUIZ
 
 
 @dataclass(frozen=True)
@@ -45,20 +45,20 @@ def mutants(composer: Composer) -> list[Mutant]:
 
 def changes_a_result(prepared: Prepared, composer: Composer, mutant: Mutant) -> bool:
     """Whether, on any scored call, it returns what neither the reference nor a convention does."""
-    kit, assignment = prepared.kit, prepared.assignment
-    mutated = composer.loaded(mutant.sources, kit.manifest.spellings())
+    spec, assignment = prepared.spec, prepared.assignment
+    mutated = composer.loaded(mutant.sources, spec.manifest.spellings())
     forms = [form for sample in assignment.conventions for form in sample.forms]
     right = [composer.trusted(form) for form in ("", *forms)]
     calls = {
         call
         for check in prepared.checks
         if check.terms.tier == "core"
-        for recording in (kit.practice, prepared.secrets.grading)
+        for recording in (spec.practice, prepared.secrets.grading)
         for example in recording[check.name]
         for call in example.calls
     }
     for function, call in calls:
-        returns = kit.manifest.functions[function].returns
+        returns = spec.manifest.functions[function].returns
         got, *allowed = (
             view(returns, solution.run(function, [call])[0])
             for solution in (mutated, *right)

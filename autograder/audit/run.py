@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 
 from autograder.audit import mutants
 from autograder.audit.cases import Case, basic_cases, complaint, sample_cases
-from autograder.checks.judge import Judge
-from autograder.checks.kit import Secrets
 from autograder.course import lesson
 from autograder.course.assignment import Assignment
 from autograder.course.build import Builder
 from autograder.course.prepare import Prepared, policy, prepare
 from autograder.course.samples import Composer
 from autograder.errors import UserError
+from autograder.evaluation.judge import Judge
 from autograder.grading import workers
 from autograder.handout.own_work import all_passed
 from autograder.sandbox import canary
+from autograder.spec.compiled import Secrets
 
 _CASES_IN_A_TASK = 12
 
@@ -58,7 +58,7 @@ def audit(assignment: Assignment, seeds: int = 1, jobs: int | None = None) -> Fi
     ]
     counts: dict[str, list[str]] = defaultdict(list)
     with canary.best_available(policy(assignment, "landlock")) as sandbox:
-        setup = workers.Setup(prepared, sandbox.policy)
+        setup = workers.JudgeSetup(prepared, sandbox.policy)
         for found in workers.judge_all(setup, sandbox, _run, tasks, jobs):
             if isinstance(found, dict):
                 for label, problem in found.items():
@@ -77,7 +77,7 @@ def require_sound(prepared: Prepared) -> None:
     """The least that must hold before students see an assignment."""
     assignment = prepared.assignment
     with canary.best_available(policy(assignment, "landlock")) as sandbox:
-        judge = workers.Setup(prepared, sandbox.policy).judge(sandbox)
+        judge = workers.JudgeSetup(prepared, sandbox.policy).judge(sandbox)
         found = _complaints(judge, basic_cases(assignment))
     for label, problem in found.items():
         raise UserError(f"{assignment.name} fails its audit: {label} {problem}")
@@ -93,13 +93,13 @@ def _run(judge: Judge, task: _Task | mutants.Mutant) -> dict[str, str] | mutants
         builder = Builder(task.assignment)
         practice, grading = (builder.record(builder.draw(task.seed + use)) for use in "pg")
         drawn = Secrets(grading, judge.keys)
-        judge = Judge(builder.kit(practice), builder.checks, judge.sandbox, drawn)
+        judge = Judge(builder.spec(practice), builder.checks, judge.sandbox, drawn)
     return _complaints(judge, task.cases)
 
 
 def _complaints(grading: Judge, cases: list[Case]) -> dict[str, str]:
     public = [check for check in grading.checks if not check.hidden]
-    judges = {"at home": Judge(grading.kit, public, grading.sandbox), "in grading": grading}
+    judges = {"at home": Judge(grading.spec, public, grading.sandbox), "in grading": grading}
     return {
         f"{case.label}, {where},": problem
         for case in cases
@@ -109,17 +109,17 @@ def _complaints(grading: Judge, cases: list[Case]) -> dict[str, str]:
 
 
 def _slips(prepared: Prepared) -> list[str]:
-    assignment, kit = prepared.assignment, prepared.kit
+    assignment, spec = prepared.assignment, prepared.spec
     slips = []
     for name, text in lesson.stubs(assignment).items():
         path = assignment.public / name
         if not path.exists() or path.read_text("utf-8") != text:
             slips.append(f"{path} is out of date: run `autograder build {assignment.name}`")
-    for part in (*kit.manifest.functions, *kit.manifest.parts):
+    for part in (*spec.manifest.functions, *spec.manifest.parts):
         own = [check for check in prepared.checks if check.terms.part == part]
-        if sum(c.terms.points for c in own if c.terms.tier == "edge") > kit.points[part] / 5:
+        if sum(c.terms.points for c in own if c.terms.tier == "edge") > spec.points[part] / 5:
             slips.append(f"The edges of {part} are worth more than a fifth of it")
-        examples = [e for c in own if c.terms.tier == "core" for e in kit.practice[c.name]]
+        examples = [e for c in own if c.terms.tier == "core" for e in spec.practice[c.name]]
         if not any(example.answers and not example.pinned for example in examples):
             slips.append(f"No check compares {part} with the reference on drawn inputs")
     return slips

@@ -27,7 +27,7 @@ UNSAID = _Unsaid()
 
 
 @dataclass(eq=False)
-class Miss(AssertionError):
+class CheckFailed(AssertionError):
     """A check that did not hold. `problem` never gives the expected values away."""
 
     problem: str
@@ -124,7 +124,7 @@ def expect(
     else:
         problem = _("{what} is not right.")
     what = _(what) if what else _("The result")
-    raise Miss(problem.format(what=what, shape=kind_of(want), kind=kind_of(got)), got, want)
+    raise CheckFailed(problem.format(what=what, shape=kind_of(want), kind=kind_of(got)), got, want)
 
 
 def equals(got: Any, want: Any) -> bool:
@@ -149,13 +149,13 @@ def expect_equal(got: Any, want: Any, what: str = "") -> None:
     got, want = _unpacked(got), _unpacked(want)
     if not equals(got, want):
         problem = _("{what} is not right.").format(what=_(what) if what else _("The result"))
-        raise Miss(problem, got, want.answers[0] if isinstance(want, OneOf) else want)
+        raise CheckFailed(problem, got, want.answers[0] if isinstance(want, OneOf) else want)
 
 
 def rule_out(mistake: str, found: bool) -> None:
     """Fails the check, with the hint of mistakes/`mistake`.py, if that was `found`."""
     if found:
-        raise Miss(_("{what} is not right.").format(what=_("The result")), mistake=mistake)
+        raise CheckFailed(_("{what} is not right.").format(what=_("The result")), mistake=mistake)
 
 
 def kind_of(value: Any) -> str:

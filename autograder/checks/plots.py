@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import RELATIVE_TOLERANCE, Miss
+from autograder.checks.compare import RELATIVE_TOLERANCE, CheckFailed
 from autograder.language import _
 
 # A point on the frame is in view, and a line made with np.arange stops a little short.
@@ -74,7 +74,7 @@ def panels(value: Any) -> list[Panel]:
     except (TypeError, ValueError, OverflowError):
         found = []
     if not found:
-        raise Miss(_("Nothing was drawn."))
+        raise CheckFailed(_("Nothing was drawn."))
     return found
 
 

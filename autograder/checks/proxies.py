@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import Miss, Several, equals, kind_of, numbers
+from autograder.checks.compare import CheckFailed, Several, equals, kind_of, numbers
 from autograder.checks.plots import panels
-from autograder.course.manifest import Kind, Manifest
 from autograder.language import _
 from autograder.sandbox import wire
 from autograder.sandbox.wire import Call, Outcome
+from autograder.spec.manifest import Manifest, ReturnKind
 
 # From a function's name and an encoded call to the encoded outcome.
 Ask = Callable[[str, bytes], bytes]
@@ -30,7 +30,9 @@ class Solution:
         self.last_call = wire.encode(Call(name, list(args), watch=watch))
         outcome = wire.decode(self._ask(name, self.last_call), Outcome)
         if outcome.raised:
-            raise Miss(f"{outcome.raised.type}: {outcome.raised.text}", raised=outcome.raised)
+            raise CheckFailed(
+                f"{outcome.raised.type}: {outcome.raised.text}", raised=outcome.raised
+            )
         return outcome
 
 
@@ -38,7 +40,7 @@ class Solution:
 class Function:
     solution: Solution
     name: str
-    returns: dict[str, Kind]
+    returns: dict[str, ReturnKind]
     # The other graded functions that it calls.
     uses: frozenset[str]
 
@@ -51,7 +53,7 @@ class Function:
             return panels(outcome.value)
         if outcome.value is None and set(self.returns.values()) != {"data"}:
             mistake = "prints-instead-of-returning" if outcome.printed else "returns-nothing"
-            raise Miss(_("It returned None."), mistake=mistake)
+            raise CheckFailed(_("It returned None."), mistake=mistake)
         returned = Returned(self.returns, outcome.value)
         return returned if len(self.returns) > 1 else returned[0]
 
@@ -60,7 +62,7 @@ class Function:
         return self.solution.outcome(self.name, args).value
 
 
-def split(returns: dict[str, Kind], value: Any) -> list[Any]:
+def split(returns: dict[str, ReturnKind], value: Any) -> list[Any]:
     """The separate results in `value`. There may be too few or too many."""
     if len(returns) == 1 or not isinstance(value, list):
         return [value]
@@ -73,7 +75,7 @@ def split(returns: dict[str, Kind], value: Any) -> list[Any]:
 class Returned(Several):
     """Several results, by name or unpacked. Each is judged only when it is used."""
 
-    def __init__(self, returns: dict[str, Kind], value: Any) -> None:
+    def __init__(self, returns: dict[str, ReturnKind], value: Any) -> None:
         self._returns = returns
         self._names = list(returns)
         self._values = split(returns, value)
@@ -83,7 +85,7 @@ class Returned(Several):
         if index >= found or (found > wanted and index == wanted - 1):
             problem = _("It should return {wanted} results ({names}), but returned {found}.")
             names = ", ".join(self._names)
-            raise Miss(problem.format(wanted=wanted, names=names, found=found), self._values)
+            raise CheckFailed(problem.format(wanted=wanted, names=names, found=found), self._values)
         return self._values[index]
 
     def __getattr__(self, name: str) -> Any:
@@ -107,7 +109,7 @@ class Returned(Several):
         return map(self.__getattr__, self._names)
 
 
-def _in_form(value: Any, name: str, kind: Kind) -> Any:
+def _in_form(value: Any, name: str, kind: ReturnKind) -> Any:
     if kind == "data" or (kind == "number" and type(value) is float):
         return value
     if kind == "text" and isinstance(value, str):
@@ -124,22 +126,22 @@ def _in_form(value: Any, name: str, kind: Kind) -> Any:
     forms = {"number": _("a single number"), "matrix": _("a matrix"), "text": _("a string")}
     problem = _("{what} should be {shape}, but is {kind}.")
     shape = forms.get(kind, _("a vector"))
-    raise Miss(problem.format(what=name, shape=shape, kind=kind_of(value)), value)
+    raise CheckFailed(problem.format(what=name, shape=shape, kind=kind_of(value)), value)
 
 
 def expect_unchanged(function: Function, *args: Any) -> None:
     """Fails the check if the call alters an argument."""
     if changed := function.solution.outcome(function.name, args, watch=True).changed:
         problem = _("After the call, argument {position} no longer holds what was passed in.")
-        raise Miss(problem.format(position=changed[0] + 1), mistake="changes-arguments")
+        raise CheckFailed(problem.format(position=changed[0] + 1), mistake="changes-arguments")
 
 
 def expect_raises(kind: type[BaseException], function: Function, *args: Any) -> None:
     """Fails the check unless the call raises `kind`, or a subclass of it."""
     try:
         returned = function.raw(*args)
-    except Miss as miss:
+    except CheckFailed as miss:
         if miss.raised and kind.__name__ in miss.raised.kinds:
             return
         raise
-    raise Miss(_("It should raise {error} here.").format(error=kind.__name__), returned)
+    raise CheckFailed(_("It should raise {error} here.").format(error=kind.__name__), returned)

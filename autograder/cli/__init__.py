@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from autograder.cli import author, instructor, student
+from autograder.cli import author, export, instructor, student
 from autograder.errors import UserError
 
 
@@ -17,9 +17,9 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (UserError, OSError) as error:
-            from autograder.reports.terminal import printable
+            from autograder.text import visible
 
-            raise click.ClickException(printable(str(error))) from None
+            raise click.ClickException(visible(str(error))) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -32,6 +32,6 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-for _module in (instructor, student, author):
+for _module in (instructor, export, student, author):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -115,7 +115,7 @@ def release(
 
         click.echo("\n".join(into_course.release(prepared, nbgrader)))
     if out:
-        from autograder.handout import release as handout
+        from autograder.course import release as handout
 
         handout.release(prepared, out)
         click.echo(f"Wrote the handout to {out}. Zip that folder and give it to the students.")
@@ -124,26 +124,6 @@ def release(
 
         bundle.release(prepared, gradescope)
         click.echo(f"Wrote {gradescope}. It holds the solutions: give it to Gradescope alone.")
-
-
-@click.command()
-@_results
-@click.option(
-    "--gradebook", type=PATH, required=True, metavar="FILE", help="As the LMS exports it."
-)
-@click.option("--out", type=PATH, required=True, metavar="FILE", help="The file to upload.")
-@click.option("--column", metavar="NAME", help="The assignment's column, where there is a choice.")
-@click.option("--points", type=float, metavar="N", help="Full marks, where the file does not say.")
-def export(
-    results: Path, gradebook: Path, out: Path, column: str | None, points: float | None
-) -> None:
-    """Fill in a Canvas gradebook or a Moodle worksheet."""
-    from autograder.gradebooks.lms.export import fill
-    from autograder.reports.terminal import printable
-    from autograder.results.store import Store
-
-    done = fill(Store.existing(results).results(), gradebook, out, column=column, points=points)
-    click.echo(printable("\n".join(done.lines())))
 
 
 def _regrade(store: "Store") -> None:
@@ -205,4 +185,4 @@ def reproduce(results: Path, student: str) -> None:
     terminal.show(Console(), result, scores=True, everything=True)
 
 
-COMMANDS = [demo, grade, release, export, override, accept, reproduce]
+COMMANDS = [demo, grade, release, override, accept, reproduce]

@@ -9,8 +9,8 @@ from typing import TypeVar, get_args
 
 import msgspec
 
-from autograder.course.manifest import Kind, Manifest, Question, QuizNote
 from autograder.errors import AuthorError
+from autograder.spec.manifest import Manifest, Question, QuizNote, ReturnKind
 
 T = TypeVar("T")
 
@@ -132,7 +132,7 @@ def _toml(path: Path, kind: type[T]) -> T:
     except msgspec.DecodeError as error:
         cause = str(error)
         if "enum" in cause and "returns" in cause:
-            cause += f". The kinds are: {', '.join(get_args(Kind))}"
+            cause += f". The kinds are: {', '.join(get_args(ReturnKind))}"
         raise AuthorError(path, cause) from None
 
 

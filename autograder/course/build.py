@@ -1,20 +1,21 @@
-"""Turns an assignment's files into a kit, and tells the author of any slip in them."""
+"""Turns an assignment's files into a spec, and tells the author of any slip in them."""
 
 import tempfile
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from autograder.checks import general_mistakes, quiz
 from autograder.checks.declare import collect
-from autograder.checks.kit import Hint, Key, Kit, Recording
-from autograder.checks.record import Drawn, Recorder
 from autograder.course import translations
 from autograder.course.assignment import Assignment
-from autograder.course.manifest import QUIZ, QUIZ_NAMES, Question
 from autograder.course.probing import probe
+from autograder.course.recording import Drawn, Recorder
 from autograder.course.samples import Composer
+from autograder.diagnosis import general_mistakes
 from autograder.errors import AuthorError
+from autograder.quiz import answers as quiz
 from autograder.sandbox import wire
+from autograder.spec.compiled import Hint, Key, PublicSpec, Recording
+from autograder.spec.manifest import QUIZ, QUIZ_NAMES, Question
 
 _MAX_CHOICES = 26
 
@@ -40,10 +41,10 @@ class Builder:
     def record(self, drawn: Drawn) -> Recording:
         return self._recorder.record(self.checks, drawn)
 
-    def kit(self, practice: Recording) -> Kit:
+    def spec(self, practice: Recording) -> PublicSpec:
         assignment = self._assignment
         hints = self._hints()
-        return Kit(
+        return PublicSpec(
             assignment.name,
             assignment.manifest,
             self._points,

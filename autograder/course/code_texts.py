@@ -21,14 +21,14 @@ _DIRECTIVE = re.compile(r"#+ *(BEGIN SOLUTION|END SOLUTION|noqa|type:|fmt:|ruff:
 _LABEL = re.compile(r"(set_|sup)?([xyz]?label|title)|text|annotate")
 _DRAWS = re.compile(r"\b(plt|pyplot|ax|axes|fig|figure)\.|\.plot\b")
 
-Kind = Literal["docstring", "comment", "string", "label"]
+SpanKind = Literal["docstring", "comment", "string", "label"]
 
 
 @dataclass(frozen=True)
 class Span:
     """`source[start:end]` says `text`."""
 
-    kind: Kind
+    kind: SpanKind
     text: str
     start: int
     end: int
@@ -116,8 +116,8 @@ def _comments(source: str, starts: list[int]) -> Iterator[Span]:
 
 
 def _literals(
-    node: ast.AST, demo: bool, phrases: Kind, shown: Kind | None = None
-) -> Iterator[tuple[Kind, ast.expr]]:
+    node: ast.AST, demo: bool, phrases: SpanKind, shown: SpanKind | None = None
+) -> Iterator[tuple[SpanKind, ast.expr]]:
     """What is printed or is a label, and any other string that reads as a phrase."""
     if isinstance(node, ast.Constant | ast.JoinedStr):
         text = VALUE.sub("", _template(node)[0])
@@ -132,7 +132,7 @@ def _literals(
     if isinstance(node, ast.Subscript | ast.Dict):
         # A key must be the same in every cell, and on every machine.
         phrases = "string"
-    inner: Kind | None = None
+    inner: SpanKind | None = None
     if isinstance(node, ast.Call | ast.keyword):
         name = ast.unparse(node.func) if isinstance(node, ast.Call) else node.arg or ""
         if name == "print":

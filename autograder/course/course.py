@@ -11,7 +11,7 @@ import platformdirs
 import autograder
 from autograder.course.assignment import Assignment
 from autograder.errors import UserError
-from autograder.storage import private_folder, write_private
+from autograder.storage import private_folder, write_whole
 
 _PACKAGE = Path(autograder.__path__[0]).resolve()
 # In a wheel it lies inside the package; in a checkout, beside it.
@@ -78,6 +78,6 @@ def init(folder: Path) -> Course:
 def secret_seed(state: Path) -> str:
     path = private_folder(state) / "seed"
     if not path.exists():
-        write_private(state / ".gitignore", b"*\n")
-        write_private(path, secrets.token_hex(16).encode() + b"\n")
+        write_whole(state / ".gitignore", b"*\n")
+        write_whole(path, secrets.token_hex(16).encode() + b"\n")
     return path.read_text().strip()

@@ -19,7 +19,7 @@ from autograder.errors import UserError
 _PACKAGE = translations.ENGINE_LOCALE.parent
 _ENGINE_SOURCES = {"**/*.py": "python", "reports/templates/*.html": "jinja2.ext:babel_extract"}
 # Where each function takes the words that end up in a message.
-_SAYS = {"expect": 2, "expect_equal": 2, "Miss": 0, "N_": 0, "_": 0}
+_SAYS = {"expect": 2, "expect_equal": 2, "CheckFailed": 0, "N_": 0, "_": 0}
 
 
 @dataclass(frozen=True)

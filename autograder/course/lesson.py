@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
-from autograder.checks.quiz import letters
 from autograder.course import code_texts
 from autograder.course.assignment import Assignment
-from autograder.course.manifest import QUIZ, QUIZ_NAMES, Question
 from autograder.errors import AuthorError
 from autograder.language import _, is_wide, line_breaks
+from autograder.quiz.answers import letters
+from autograder.spec.manifest import QUIZ, QUIZ_NAMES, Question
 
 # A `solution` or `quiz` cell is the student's to fill in; a `demo` runs their code on the data.
 Role = Literal["text", "given", "solution", "quiz", "check", "demo", "written"]

@@ -1,4 +1,4 @@
-"""Builds an assignment's kit and secrets, and keeps them until a file that they rest on changes."""
+"""Builds an assignment's spec and secrets, and keeps them until one of its files changes."""
 
 import functools
 from collections.abc import Callable
@@ -11,14 +11,14 @@ import numpy as np
 
 import autograder
 from autograder.checks.declare import Check, collect
-from autograder.checks.judge import Judge
-from autograder.checks.kit import Key, Kit, Recording, Secrets
 from autograder.course import translations
 from autograder.course.assignment import Assignment
 from autograder.course.course import secret_seed
+from autograder.evaluation.judge import Judge
 from autograder.sandbox import canary
 from autograder.sandbox.launch import Isolation, Policy
-from autograder.storage import digest, digest_files, private_folder, write_private
+from autograder.spec.compiled import Key, PublicSpec, Recording, Secrets
+from autograder.storage import digest, digest_files, private_folder, write_whole
 
 if TYPE_CHECKING:
     from autograder.course.build import Builder
@@ -31,12 +31,12 @@ PRACTICE_SEED = "practice"
 @dataclass(frozen=True)
 class Prepared:
     assignment: Assignment
-    kit: Kit
+    spec: PublicSpec
     secrets: Secrets
 
     def __reduce__(self) -> tuple[object, ...]:
         # Checks are functions of no importable module, so a spawned worker collects its own.
-        return Prepared, (self.assignment, self.kit, self.secrets)
+        return Prepared, (self.assignment, self.spec, self.secrets)
 
     @functools.cached_property
     def checks(self) -> list[Check]:
@@ -44,7 +44,7 @@ class Prepared:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        recorded = msgspec.msgpack.encode((self.kit, self.secrets))
+        recorded = msgspec.msgpack.encode((self.spec, self.secrets))
         return digest(engine_digest(), digest_files(self.assignment.files()), recorded)
 
 
@@ -72,14 +72,16 @@ def prepare(assignment: Assignment, language: str = "en", grading: bool = True) 
     catalogue = translations.catalogue(assignment, language)
     cache = _Cache(assignment)
     with FileLock(private_folder(assignment.state) / "lock", mode=0o600):
-        kit, keys = cache.kept("kit", tuple[Kit, dict[str, Key]], cache.everything, cache.kit)
+        spec, keys = cache.kept(
+            "spec", tuple[PublicSpec, dict[str, Key]], cache.everything, cache.spec
+        )
         recording: Recording = {}
         if grading:
             seed = secret_seed(assignment.state)
             build = functools.partial(cache.recording, "grading", seed)
             recording = cache.kept("grading", Recording, digest(cache.everything, seed), build)
-    kit = msgspec.structs.replace(kit, language=language, catalogue=catalogue)
-    return Prepared(assignment, kit, Secrets(recording, keys))
+    spec = msgspec.structs.replace(spec, language=language, catalogue=catalogue)
+    return Prepared(assignment, spec, Secrets(recording, keys))
 
 
 def practice_judge(assignment: Assignment, language: str = "en") -> Judge:
@@ -87,7 +89,7 @@ def practice_judge(assignment: Assignment, language: str = "en") -> Judge:
     prepared = prepare(assignment, language, grading=False)
     checks = prepared.checks
     sandbox = canary.best_available(policy(assignment, "landlock"))
-    return Judge(prepared.kit, checks, sandbox, prepared.secrets)
+    return Judge(prepared.spec, checks, sandbox, prepared.secrets)
 
 
 class _Cache:
@@ -112,7 +114,7 @@ class _Cache:
         except (FileNotFoundError, msgspec.DecodeError):
             pass
         built = build()
-        write_private(path, msgspec.msgpack.encode((key, built)))
+        write_whole(path, msgspec.msgpack.encode((key, built)))
         return built
 
     def recording(self, name: str, seed: str) -> Recording:
@@ -124,5 +126,5 @@ class _Cache:
         drawn = self.kept(f"{name}-examples", kind, key, lambda: self._builder.draw(seed))
         return self._builder.record(drawn)
 
-    def kit(self) -> tuple[Kit, dict[str, Key]]:
-        return self._builder.kit(self.recording("practice", PRACTICE_SEED)), self._builder.keys()
+    def spec(self) -> tuple[PublicSpec, dict[str, Key]]:
+        return self._builder.spec(self.recording("practice", PRACTICE_SEED)), self._builder.keys()

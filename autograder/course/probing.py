@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from autograder.checks.declare import Check
-from autograder.checks.kit import Exchange, Probes, Recording, Signature
-from autograder.checks.record import nudged
-from autograder.checks.signatures import Catalogue, same
 from autograder.course.assignment import Assignment, Sample
+from autograder.course.recording import nudged
 from autograder.course.samples import Composer
+from autograder.diagnosis.signatures import Catalogue, same
 from autograder.errors import AuthorError
 from autograder.sandbox import wire
 from autograder.sandbox.wire import Call, Outcome, Raised
+from autograder.spec.compiled import Exchange, Probes, Recording, Signature
 
 _MAX_PROBES = 14
 _MAX_PROBE_BYTES = 1_200

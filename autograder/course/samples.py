@@ -3,13 +3,13 @@
 from functools import cached_property
 
 from autograder.course.assignment import Assignment
-from autograder.course.manifest import QUIZ
 from autograder.errors import AuthorError
-from autograder.sandbox.child.program import Program
+from autograder.loading.program import Program
 from autograder.sandbox.scratch import Borrowed
 from autograder.sandbox.session import Trusted
 from autograder.sandbox.wire import Open
 from autograder.sources import Cell, Source
+from autograder.spec.manifest import QUIZ
 
 
 class Composer:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from autograder.course.course import Course
 from autograder.course.prepare import policy, prepare
+from autograder.course.release import write
 from autograder.demo import sample_class
 from autograder.errors import UserError
 from autograder.grading.batch import Summary, grade_class, run_of
-from autograder.handout.release import write
 from autograder.results.store import Store
 from autograder.sandbox import canary
 

@@ -4,14 +4,14 @@ import json
 import random
 from collections.abc import Iterator
 
-from autograder.checks.kit import Key
-from autograder.checks.quiz import letters
 from autograder.course import lesson
 from autograder.course.assignment import Assignment
 from autograder.course.lesson import LessonCell
-from autograder.course.manifest import QUIZ_NAMES
 from autograder.course.prepare import Prepared
 from autograder.course.samples import Composer
+from autograder.quiz.answers import letters
+from autograder.spec.compiled import Key
+from autograder.spec.manifest import QUIZ_NAMES
 
 _SIZE = 30
 _HABITS = [
@@ -50,7 +50,7 @@ def generate(prepared: Prepared) -> dict[str, bytes]:
 
 def _codes(prepared: Prepared, composer: Composer, rng: random.Random) -> Iterator[str]:
     assignment = prepared.assignment
-    name, parameters = next(iter(prepared.kit.parameters.items()))
+    name, parameters = next(iter(prepared.spec.parameters.items()))
     signature = f"def {name}({', '.join(parameters)}):\n"
     yield signature + "    turns = 0\n    while turns < 10:\n        total = turns + 1\n"
     # A mistake that the assignment does not know, made by two students.

@@ -3,14 +3,14 @@
 import difflib
 from pathlib import Path
 
-from autograder.checks import quiz
-from autograder.checks.judge import Judge
 from autograder.course.prepare import prepare
 from autograder.errors import UserError
+from autograder.evaluation.judge import Judge
 from autograder.grading import batch
 from autograder.grading.student import judged
 from autograder.intake.roster import discover
 from autograder.intake.uploads import fetch
+from autograder.quiz import answers as quiz
 from autograder.results.model import Override, Result
 from autograder.results.store import Store
 from autograder.sandbox import canary
@@ -19,7 +19,7 @@ from autograder.sandbox import canary
 def override(store: Store, student: str, part: str, change: Override | None) -> None:
     """With no `change`, the checks' score stands again."""
     run = store.run()
-    points = prepare(batch.assignment_of(run), grading=False).kit.points
+    points = prepare(batch.assignment_of(run), grading=False).spec.points
     _require("student", student, list(run.students))
     _require("part", part, list(points))
     if change and not 0 <= change.score <= points[part]:
@@ -39,8 +39,8 @@ def override(store: Store, student: str, part: str, change: Override | None) -> 
 def accept(store: Store, item: str, typed: str, undo: bool = False) -> None:
     prepared = prepare(batch.assignment_of(store.run()), grading=False)
     _require("quiz item", item, list(prepared.secrets.keys))
-    question = prepared.kit.questions[item]
-    answer = quiz.read_answer(question, typed, prepared.kit.wordings)
+    question = prepared.spec.questions[item]
+    answer = quiz.read_answer(question, typed, prepared.spec.wordings)
     if answer.status != "answered":
         raise UserError(answer.remark or "The answer is empty.")
     with store.locked():
@@ -59,7 +59,7 @@ def reproduce(store: Store, student: str) -> Result:
     with batch.sandbox_for(run, assignment, store.folder) as sandbox:
         prepared = batch.adjusted(prepare(assignment, run.language), store.adjustments())
         canary.verify(sandbox)
-        judge = Judge(prepared.kit, prepared.checks, sandbox, prepared.secrets, appeal=True)
+        judge = Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets, appeal=True)
         return judged(judge, student, fetch(submissions[student]))[0]
 
 

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from autograder.checks.quiz import is_right
 from autograder.course import course as courses
 from autograder.course.assignment import Assignment
 from autograder.course.prepare import Prepared, policy, prepare
@@ -19,6 +18,7 @@ from autograder.grading import student, workers
 from autograder.grading.student import Job
 from autograder.intake.roster import Roster, discover
 from autograder.intake.uploads import fetch
+from autograder.quiz.answers import is_right
 from autograder.reports import classroom, grades_csv
 from autograder.results.model import Result
 from autograder.results.store import Adjustments, Run, Store
@@ -78,7 +78,7 @@ def grade_class(
             canary.verify(sandbox)
         with store.locked(lambda: print(f"Waiting for another run into {out}.", file=sys.stderr)):
             store.require_free_for(run.assignment)
-            setup = workers.Setup(
+            setup = workers.JudgeSetup(
                 adjusted(prepared, store.adjustments()), sandbox.policy, run.reveal
             )
             results, todo = _sort_out(store, prepared, setup, roster)
@@ -102,7 +102,7 @@ def grade_class(
 
 
 def _sort_out(
-    store: Store, unadjusted: Prepared, setup: workers.Setup, roster: Roster
+    store: Store, unadjusted: Prepared, setup: workers.JudgeSetup, roster: Roster
 ) -> tuple[dict[str, Result], list[Job]]:
     """The results that still hold, and the students who are left."""
     overrides = store.adjustments().overrides
@@ -124,7 +124,7 @@ def _sort_out(
 
 def _quiz_stands(result: Result, prepared: Prepared) -> bool:
     return all(
-        is_right(prepared.kit.questions[name], answer.given, key) == (answer.status == "right")
+        is_right(prepared.spec.questions[name], answer.given, key) == (answer.status == "right")
         for name, key in prepared.secrets.keys.items()
         if (answer := result.answers.get(name)) and answer.status in ("right", "wrong")
     )
@@ -159,7 +159,7 @@ def with_progress(graded: Iterable[T], total: int) -> Iterator[T]:
 def _write_overviews(
     store: Store, prepared: Prepared, results: list[Result], skipped: list[str]
 ) -> None:
-    report = classroom.render(results, prepared.kit, prepared.secrets.keys, skipped)
+    report = classroom.render(results, prepared.spec, prepared.secrets.keys, skipped)
     store.write("report.html", report.encode(errors="replace"))
-    table = grades_csv.render(results, list(prepared.kit.points))
+    table = grades_csv.render(results, list(prepared.spec.points))
     store.write("grades.csv", table.encode(errors="replace"))

@@ -15,13 +15,13 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from autograder.course import parcel
+from autograder.course import packing
 from autograder.course.prepare import engine_digest
 from autograder.errors import UserError
 from autograder.grading import cluster_worker
 from autograder.grading.cluster_worker import Cargo
 from autograder.grading.student import Job
-from autograder.grading.workers import Setup
+from autograder.grading.workers import JudgeSetup
 from autograder.intake.uploads import fetch
 from autograder.results.model import Result
 
@@ -43,18 +43,22 @@ _QUEUED_BYTES = 200 << 20
 _KEPT = "Run the command again; what is done is kept."
 
 
-def grade_all(setup: Setup, jobs: Sequence[Job], scheduler: str) -> Generator[Graded, None, None]:
+def grade_all(
+    setup: JudgeSetup, jobs: Sequence[Job], scheduler: str
+) -> Generator[Graded, None, None]:
     """The results as they finish. The cluster has been found fit by the time this returns."""
     results = _run(setup, jobs, scheduler)
     next(results)
     return cast(Generator[Graded, None, None], results)
 
 
-def _run(setup: Setup, jobs: Sequence[Job], address: str) -> Generator[Graded | None, None, None]:
+def _run(
+    setup: JudgeSetup, jobs: Sequence[Job], address: str
+) -> Generator[Graded | None, None, None]:
     cargo = Cargo(
         run=secrets.token_hex(8),
         engine=engine_digest(),
-        parcel=parcel.pack(setup.prepared),
+        packed=packing.pack(setup.prepared),
         isolation=setup.policy.isolation,
         secrets=tuple(str(path.resolve()) for path in setup.policy.secrets),
         reveal=setup.reveal,

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from autograder.checks.judge import Judge
-from autograder.course import parcel
+from autograder.course import packing
 from autograder.course.prepare import engine_digest, policy
 from autograder.errors import UserError
+from autograder.evaluation.judge import Judge
 from autograder.grading import student
 from autograder.grading.student import Job
-from autograder.grading.workers import Setup
+from autograder.grading.workers import JudgeSetup
 from autograder.results.model import Result
 from autograder.sandbox import canary
 from autograder.sandbox.launch import Isolation
@@ -31,7 +31,7 @@ class Cargo(Struct, frozen=True):
 
     run: str
     engine: str
-    parcel: bytes
+    packed: bytes
     isolation: Isolation
     # Hidden too, for a worker that shares the instructor's disk after all.
     secrets: tuple[str, ...]
@@ -71,11 +71,11 @@ def _new_judge(cargo: Cargo) -> Judge:
     if engine_digest() != cargo.engine:
         raise UserError(OTHER_ENGINE)
     # Once its checks are imported, a judge needs the files no longer.
-    with parcel.opened(cargo.parcel) as prepared:
+    with packing.opened(cargo.packed) as prepared:
         with _importing:
             prepared.checks  # noqa: B018
         rules = policy(prepared.assignment, cargo.isolation, *map(Path, cargo.secrets))
-        return Setup(prepared, rules, cargo.reveal).judge(canary.verified(rules))
+        return JudgeSetup(prepared, rules, cargo.reveal).judge(canary.verified(rules))
 
 
 def _borrow(run: str) -> Judge | None:

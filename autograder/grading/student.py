@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.checks.judge import Judge
+from autograder.evaluation.judge import Judge
 from autograder.intake.reading import Work, read
 from autograder.intake.submissions import Submission
 from autograder.intake.uploads import Upload, fetch
@@ -27,7 +27,7 @@ class Job(Struct, frozen=True):
 
 
 def judged(judge: Judge, student: str, upload: Upload) -> tuple[Result, Work]:
-    with speaking(judge.kit.catalogue):
+    with speaking(judge.spec.catalogue):
         work = read(upload)
     result = judge.result(student, work.sources, work.problems)
     if result.status == "grader_error":
@@ -41,6 +41,6 @@ def grade(judge: Judge, job: Job) -> tuple[Result, bytes]:
     upload = job.upload or fetch(job.submission)
     result, work = judged(judge, job.submission.student, upload)
     result = replace(result, identity=job.submission.identity, fingerprint=job.fingerprint(upload))
-    result = scoring.overridden(result, job.overrides, judge.kit.points)
-    page = feedback.render(result, work.sources, judge.kit, judge.keys if judge.reveal else None)
+    result = scoring.overridden(result, job.overrides, judge.spec.points)
+    page = feedback.render(result, work.sources, judge.spec, judge.keys if judge.reveal else None)
     return result, page.encode(errors="replace")

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from multiprocessing.util import Finalize
 from typing import TypeVar
 
-from autograder.checks.judge import Judge
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
+from autograder.evaluation.judge import Judge
 from autograder.sandbox.launch import Policy, Sandbox
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ _MAX_RESTARTS = 5
 
 
 @dataclass(frozen=True)
-class Setup:
+class JudgeSetup:
     prepared: Prepared
     policy: Policy
     reveal: bool = False
@@ -33,7 +33,7 @@ class Setup:
     def judge(self, sandbox: Sandbox | None = None) -> Judge:
         prepared = self.prepared
         sandbox = sandbox or Sandbox(self.policy)
-        return Judge(prepared.kit, prepared.checks, sandbox, prepared.secrets, self.reveal)
+        return Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets, self.reveal)
 
 
 def cores() -> int:
@@ -41,7 +41,7 @@ def cores() -> int:
 
 
 def judge_all(
-    setup: Setup,
+    setup: JudgeSetup,
     sandbox: Sandbox,
     work: Callable[[Judge, T], R],
     items: Sequence[T],
@@ -74,7 +74,7 @@ def judge_all(
 
 
 def _in_pool(
-    setup: Setup, work: Callable[[Judge, T], R], left: dict[int, T], jobs: int
+    setup: JudgeSetup, work: Callable[[Judge, T], R], left: dict[int, T], jobs: int
 ) -> Iterator[R]:
     from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 
@@ -102,7 +102,7 @@ def _in_pool(
 _judge: Judge
 
 
-def _start_worker(setup: Setup) -> None:
+def _start_worker(setup: JudgeSetup) -> None:
     global _judge
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()

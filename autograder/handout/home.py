@@ -7,35 +7,35 @@ import click
 import msgspec
 
 from autograder.checks.declare import collect
-from autograder.checks.judge import Judge
-from autograder.checks.kit import Kit
 from autograder.errors import UserError
+from autograder.evaluation.judge import Judge
 from autograder.handout import own_work
 from autograder.language import _, speaking
 from autograder.sandbox.launch import Policy, Sandbox
+from autograder.spec.compiled import PublicSpec
 
-KIT = "checks/practice.msgpack"
+SPEC = "checks/practice.msgpack"
 
 
 def open_handout(folder: Path) -> Judge:
     """The caller closes the judge's sandbox."""
     try:
-        kit = msgspec.msgpack.decode((folder / KIT).read_bytes(), type=Kit)
-        data = {name: (folder / "data" / name).read_bytes() for name in kit.manifest.data}
+        spec = msgspec.msgpack.decode((folder / SPEC).read_bytes(), type=PublicSpec)
+        data = {name: (folder / "data" / name).read_bytes() for name in spec.manifest.data}
     except (OSError, msgspec.DecodeError) as error:
         text = _("The handout in {folder} is not whole ({error}). Unzip it again.")
         raise UserError(text.format(folder=folder, error=error)) from None
     sandbox = Sandbox(Policy("none", data))
     try:
-        checks = [check for check in collect(folder / "checks") if check.name in kit.practice]
-        if len(checks) != len(kit.practice):
-            with speaking(kit.catalogue):
+        checks = [check for check in collect(folder / "checks") if check.name in spec.practice]
+        if len(checks) != len(spec.practice):
+            with speaking(spec.catalogue):
                 text = _("Some of the checks in {folder} are missing. Unzip the handout again.")
             raise UserError(text.format(folder=folder))
     except BaseException:
         sandbox.close()
         raise
-    return Judge(kit, checks, sandbox)
+    return Judge(spec, checks, sandbox)
 
 
 @click.command(

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from rich.console import Console
 
-from autograder.checks.judge import Judge
+from autograder.evaluation.judge import Judge
 from autograder.handout import own_work
 from autograder.handout.home import open_handout
 from autograder.language import _, speaking
@@ -55,12 +55,12 @@ def check(*parts: str) -> None:
     """Checks these parts, or all of them."""
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         raise NotPassed("This course must be graded through the autograder plug-in.")
-    kit = _judge().kit
-    for part in set(parts) - kit.points.keys():
-        with speaking(kit.catalogue):
+    spec = _judge().spec
+    for part in set(parts) - spec.points.keys():
+        with speaking(spec.catalogue):
             text = _("There is no part {part!r}. The parts are: {parts}.")
-        raise NotPassed(text.format(part=part, parts=", ".join(kit.points)))
-    with speaking(kit.catalogue):
+        raise NotPassed(text.format(part=part, parts=", ".join(spec.points)))
+    with speaking(spec.catalogue):
         result = _result(parts)
         # `nbgrader validate` cuts off longer lines.
         width = 83 if os.environ.get("NBGRADER_EXECUTION") == "validate" else 100
@@ -75,7 +75,7 @@ def check(*parts: str) -> None:
 
 def ready(*parts: str) -> bool:
     """Whether it is safe to run these functions here. If not, it says so."""
-    with speaking(_judge().kit.catalogue):
+    with speaking(_judge().spec.catalogue):
         found = _result(parts).parts
         left = [part for part in parts if part not in found or found[part].status != "passed"]
         if left:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.checks.judge import Judge
 from autograder.errors import UserError
+from autograder.evaluation.judge import Judge
 from autograder.intake.reading import Work, read
 from autograder.intake.roster import submission_at
 from autograder.intake.uploads import fetch
@@ -43,7 +43,7 @@ def with_siblings(sources: list[Source], folder: Path) -> tuple[Source, ...]:
 
 
 def judge_own(judge: Judge, path: Path, only: Collection[str] = ()) -> Result:
-    with speaking(judge.kit.catalogue):
+    with speaking(judge.spec.catalogue):
         work = read_own(path)
     return judge.result(path.resolve().stem, work.sources, work.problems, only)
 
@@ -76,7 +76,7 @@ def report(judge: Judge, path: Path, *, watch: bool, as_json: bool, everything: 
         if watch:
             console.print(terminal.plain(_("Save to check again. Ctrl-C stops."), "dim"))
 
-    with speaking(judge.kit.catalogue):
+    with speaking(judge.spec.catalogue):
         if watch:
             _on_every_save(path, once)
         else:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from autograder.intake import names
 from autograder.intake.submissions import Entry, Item, Submission
-from autograder.results.model import Identity
+from autograder.results.identity import Identity
 
 _CANVAS = re.compile(
     r"(?:(?P<name>[^\s.]*?)_)??(?P<late>LATE_|late_)?"
@@ -86,7 +86,7 @@ def _canvas(entries: Sequence[Entry]) -> Download | None:
 
 def _is_canvas(students: Mapping[str, Sequence[_Attachment]], others: Sequence[Entry]) -> bool:
     """Ordinary names can fit Canvas's pattern too, and must not merge two students into one."""
-    strays = sum(e.is_folder or names.kind_of(e.name) is not names.Kind.OTHER for e in others)
+    strays = sum(e.is_folder or names.kind_of(e.name) is not names.FileKind.OTHER for e in others)
     if not students or len(students) < strays:
         return False
     if len(students) == 1:

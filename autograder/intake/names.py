@@ -6,9 +6,10 @@ import unicodedata
 from enum import Enum, auto
 
 from autograder.intake.flaws import Flaw
+from autograder.text import visible_name
 
 
-class Kind(Enum):
+class FileKind(Enum):
     SCRIPT = auto()
     NOTEBOOK = auto()
     ZIP = auto()
@@ -17,11 +18,11 @@ class Kind(Enum):
     OTHER = auto()
 
 
-_EXTENSIONS: dict[Kind | Flaw, str] = {
-    Kind.SCRIPT: "py py3 pyw",
-    Kind.NOTEBOOK: "ipynb",
-    Kind.ZIP: "zip",
-    Kind.UNSURE: "txt text json",
+_EXTENSIONS: dict[FileKind | Flaw, str] = {
+    FileKind.SCRIPT: "py py3 pyw",
+    FileKind.NOTEBOOK: "ipynb",
+    FileKind.ZIP: "zip",
+    FileKind.UNSURE: "txt text json",
     Flaw.PDF: "pdf",
     Flaw.DOCUMENT: "doc docx odt pages rtf wps ppt pptx",
     Flaw.IMAGE: "png jpg jpeg gif bmp heic tif tiff webp",
@@ -51,14 +52,18 @@ INSTALLED = frozenset(
 )
 
 
-def kind_of(path: str) -> Kind | Flaw:
+def kind_of(path: str) -> FileKind | Flaw:
     name = path.rpartition("/")[2]
     if name == "__init__.py":
-        return Kind.UNSURE  # Usually empty, and rightly so.
+        return FileKind.UNSURE  # Usually empty, and rightly so.
     if _PAPERWORK.fullmatch(name):
-        return Kind.OTHER
+        return FileKind.OTHER
     found = _EXTENSION.search(name)
-    return _KINDS.get((found[1] or found[2] or "").lower(), Kind.OTHER) if found else Kind.UNSURE
+    return (
+        _KINDS.get((found[1] or found[2] or "").lower(), FileKind.OTHER)
+        if found
+        else FileKind.UNSURE
+    )
 
 
 def stem(name: str) -> str:
@@ -72,8 +77,7 @@ def has_clutter(path: str) -> bool:
 
 def printable(name: str) -> str:
     """`name` without control characters or undecodable bytes, and with its accents composed."""
-    name = unicodedata.normalize("NFC", name)
-    return name if name.isprintable() else "".join(c if c.isprintable() else "_" for c in name)
+    return visible_name(unicodedata.normalize("NFC", name))
 
 
 def decoded(name: bytes) -> str:

@@ -11,9 +11,9 @@ from msgspec import Struct
 from autograder.errors import UserError
 from autograder.intake import archives, limits, names, notebooks
 from autograder.intake.flaws import Flaw, Refused
-from autograder.intake.names import Kind
+from autograder.intake.names import FileKind
 from autograder.intake.submissions import Item
-from autograder.intake.uploads import Allowance, File, Upload, collect
+from autograder.intake.uploads import Allowance, Upload, UploadedFile, collect
 from autograder.language import _
 from autograder.sources import Cell, Source
 
@@ -70,7 +70,7 @@ class _Reader:
     cells_seen: Iterator[int] = field(default_factory=lambda: count(1))
     code_left: int = limits.CODE_BYTES
 
-    def read_all(self, files: Iterable[File], prefix: str, depth: int) -> None:
+    def read_all(self, files: Iterable[UploadedFile], prefix: str, depth: int) -> None:
         for file in files:
             path = prefix + file.path
             try:
@@ -94,14 +94,14 @@ class _Reader:
         match _content(path, data):
             case Flaw() as flaw:
                 raise Refused(flaw)
-            case Kind.ZIP:
+            case FileKind.ZIP:
                 self._read_zip(path, data, depth + 1)
-            case Kind.NOTEBOOK:
+            case FileKind.NOTEBOOK:
                 cells = notebooks.code_cells(data, self.cells_seen)
                 if not any(cell.text.strip() for cell in cells):
                     raise Refused(Flaw.NO_CODE_CELLS)
                 self.sources.append(self.source(path, cells))
-            case Kind.SCRIPT:
+            case FileKind.SCRIPT:
                 text = data.decode("utf-8-sig", "replace")
                 self.sources.append(self.source(path, [Cell(None, text)]))
             case _:
@@ -117,30 +117,30 @@ class _Reader:
         self.read_all(files, f"{path}/", depth)
 
 
-def _content(path: str, data: bytes) -> Kind | Flaw:
+def _content(path: str, data: bytes) -> FileKind | Flaw:
     """What a file is, whatever it is called."""
     named, head = names.kind_of(path), data[:_HEAD_BYTES]
-    if head.startswith(b"PK\x03\x04") and named is not Kind.UNSURE:
-        return Kind.ZIP
+    if head.startswith(b"PK\x03\x04") and named is not FileKind.UNSURE:
+        return FileKind.ZIP
     is_json = _JSON_OBJECT.match(head)
-    if is_json and (named is Kind.NOTEBOOK or _NOTEBOOK_KEY.search(head)):
-        return Kind.NOTEBOOK
-    if named is Kind.OTHER or (named is Kind.UNSURE and not _is_script(path, head)):
-        return Kind.OTHER
+    if is_json and (named is FileKind.NOTEBOOK or _NOTEBOOK_KEY.search(head)):
+        return FileKind.NOTEBOOK
+    if named is FileKind.OTHER or (named is FileKind.UNSURE and not _is_script(path, head)):
+        return FileKind.OTHER
     for flaw, signatures in _SIGNATURES.items():
         if head.startswith(signatures):
             return flaw
     if not data or data.isspace():
         return Flaw.EMPTY
-    if named is Kind.ZIP and not _DEFINITION.search(head):
-        return Kind.ZIP
+    if named is FileKind.ZIP and not _DEFINITION.search(head):
+        return FileKind.ZIP
     if _WEB_PAGE.match(head):
         return Flaw.WEB_PAGE
     if b"\0" in data:
         return Flaw.BINARY
-    if named is Kind.NOTEBOOK and not _DEFINITION.search(head):
+    if named is FileKind.NOTEBOOK and not _DEFINITION.search(head):
         return Flaw.BROKEN_NOTEBOOK
-    return Flaw.TOO_MUCH_CODE if len(data) > limits.CODE_BYTES else Kind.SCRIPT
+    return Flaw.TOO_MUCH_CODE if len(data) > limits.CODE_BYTES else FileKind.SCRIPT
 
 
 def _is_script(path: str, head: bytes) -> bool:

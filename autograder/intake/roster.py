@@ -36,7 +36,7 @@ def discover(path: Path) -> Roster:
     skipped += download.skipped
     found = [(submission.student, submission) for submission in download.submissions]
     for entry in download.others:
-        if entry.is_folder or names.kind_of(entry.name) is not names.Kind.OTHER:
+        if entry.is_folder or names.kind_of(entry.name) is not names.FileKind.OTHER:
             found.append((entry.name, _plain_submission(entry)))
         else:
             skipped.append(f"{entry.name}: not a script, a notebook, a zip or a folder")
@@ -78,7 +78,11 @@ def _require_distinct_ids(found: Iterable[tuple[str, Submission]]) -> None:
 
 def _is_odd(entry: Entry) -> bool:
     """Clutter is left out in silence, unless it may be someone's work."""
-    is_code = names.kind_of(entry.name) in (names.Kind.SCRIPT, names.Kind.NOTEBOOK, names.Kind.ZIP)
+    is_code = names.kind_of(entry.name) in (
+        names.FileKind.SCRIPT,
+        names.FileKind.NOTEBOOK,
+        names.FileKind.ZIP,
+    )
     return is_code and names.has_clutter(entry.name) and not entry.name.startswith("._")
 
 
@@ -114,7 +118,11 @@ def _folder_entries(path: Path) -> list[Entry]:
             return inner
     # A download that is alone in its folder must not be graded as one student's zip.
     kept = _without_clutter(entries)
-    if len(kept) == 1 and not kept[0].is_folder and names.kind_of(kept[0].name) is names.Kind.ZIP:
+    if (
+        len(kept) == 1
+        and not kept[0].is_folder
+        and names.kind_of(kept[0].name) is names.FileKind.ZIP
+    ):
         archive = Path(str(kept[0].items[0].location))
         with suppress(UserError):
             inner = _zip_entries(archive) if archive.is_file() and not archive.is_symlink() else []

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from autograder.intake.archives import Member
-from autograder.results.model import Identity
+from autograder.results.identity import Identity
 
 
 class Item(Struct, frozen=True):

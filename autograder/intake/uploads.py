@@ -12,15 +12,15 @@ from msgspec import Struct, msgpack
 
 from autograder.intake import archives, limits, names
 from autograder.intake.flaws import Flaw, Refused
-from autograder.intake.names import Kind
+from autograder.intake.names import FileKind
 from autograder.intake.submissions import Item, Submission
 
-_READING_ORDER = {Kind.SCRIPT: 0, Kind.NOTEBOOK: 0, Kind.ZIP: 1, Kind.UNSURE: 2}
+_READING_ORDER = {FileKind.SCRIPT: 0, FileKind.NOTEBOOK: 0, FileKind.ZIP: 1, FileKind.UNSURE: 2}
 _NAMES_KEPT = 20
 _INSTALLED_FOLDER = re.compile(rf"(?<![^/])(?:{'|'.join(names.INSTALLED)})(?![^/])", re.IGNORECASE)
 
 
-class File(Struct, frozen=True):
+class UploadedFile(Struct, frozen=True):
     """`data` is empty where there is a flaw, or where the name shows that it is not work."""
 
     path: str
@@ -31,7 +31,7 @@ class File(Struct, frozen=True):
 class Upload(Struct, frozen=True):
     """Complete in itself, so that another machine can read it. `digest` covers all of it."""
 
-    files: tuple[File, ...]
+    files: tuple[UploadedFile, ...]
     digest: str
 
 
@@ -51,44 +51,44 @@ def fetch(submission: Submission) -> Upload:
         found = [each for item in submission.items for each in _walk(item, allowance)]
         files = collect(found, allowance)
     except Refused as refusal:
-        files = [File("", flaw=refusal.flaw)]
+        files = [UploadedFile("", flaw=refusal.flaw)]
     digest = hashlib.sha256(msgpack.encode([(f.path, len(f.data), f.flaw) for f in files]))
     for file in files:
         digest.update(file.data)
     return Upload(tuple(files), digest.hexdigest())
 
 
-def collect(items: Sequence[Item | File], allowance: Allowance) -> list[File]:
+def collect(items: Sequence[Item | UploadedFile], allowance: Allowance) -> list[UploadedFile]:
     """Loads what may be work. The likeliest goes first, so that data cannot crowd it out."""
-    wanted: list[tuple[Kind, Item]] = []
+    wanted: list[tuple[FileKind, Item]] = []
     flawed, ignored = [], []
     for item in _own_files(items):
-        if isinstance(item, File):
+        if isinstance(item, UploadedFile):
             flawed.append(item)
         elif isinstance(kind := names.kind_of(item.path), Flaw):
-            flawed.append(File(item.path, flaw=kind))
+            flawed.append(UploadedFile(item.path, flaw=kind))
         elif item.path.count("/") > limits.FOLDER_DEPTH:
-            flawed.append(File(item.path, flaw=Flaw.FOLDER_TOO_DEEP))
-        elif kind is Kind.OTHER:
-            ignored.append(File(item.path))
+            flawed.append(UploadedFile(item.path, flaw=Flaw.FOLDER_TOO_DEEP))
+        elif kind is FileKind.OTHER:
+            ignored.append(UploadedFile(item.path))
         else:
             wanted.append((kind, item))
-    if sum(kind is not Kind.UNSURE for kind, _ in wanted) > allowance.files:
+    if sum(kind is not FileKind.UNSURE for kind, _ in wanted) > allowance.files:
         raise Refused(Flaw.TOO_MANY_FILES)
     wanted.sort(key=lambda pair: _READING_ORDER[pair[0]])
     loaded = [_load(item, kind, allowance) for kind, item in wanted[: allowance.files]]
-    allowance.files -= sum(kind is not Kind.UNSURE for kind, _ in wanted)
+    allowance.files -= sum(kind is not FileKind.UNSURE for kind, _ in wanted)
     return loaded + flawed[:_NAMES_KEPT] + ignored[:_NAMES_KEPT]
 
 
-def _own_files(items: Sequence[Item | File]) -> Iterable[Item | File]:
+def _own_files(items: Sequence[Item | UploadedFile]) -> Iterable[Item | UploadedFile]:
     """Shallowest first, without what tools made. Folders on disk are pruned already; zips not."""
     markers = (names.ENVIRONMENT_MARKER.search(item.path) for item in items)
     environments = {found.string[: found.start()] for found in markers if found}
     own = [
         item
         for item in items
-        if isinstance(item, File) or item.path.rpartition("/")[2]
+        if isinstance(item, UploadedFile) or item.path.rpartition("/")[2]
         if not names.has_clutter(item.path) and not _is_installed(item.path, environments)
     ]
     return sorted(own, key=lambda item: (item.path.count("/"), item.path))
@@ -99,7 +99,7 @@ def _is_installed(path: str, environments: set[str]) -> bool:
     return any(path[: folder.start()] in environments for folder in folders)
 
 
-def _walk(item: Item, allowance: Allowance) -> Iterator[Item | File]:
+def _walk(item: Item, allowance: Allowance) -> Iterator[Item | UploadedFile]:
     """The files at or under `item`. Links are listed, never followed."""
     allowance.entries -= 1
     if allowance.entries < 0:
@@ -110,14 +110,14 @@ def _walk(item: Item, allowance: Allowance) -> Iterator[Item | File]:
         yield from _walk_folder(item.location, "", allowance)
 
 
-def _walk_folder(folder: str, prefix: str, allowance: Allowance) -> Iterator[Item | File]:
+def _walk_folder(folder: str, prefix: str, allowance: Allowance) -> Iterator[Item | UploadedFile]:
     if prefix.count("/") > limits.FOLDER_DEPTH:
-        yield File(prefix, flaw=Flaw.FOLDER_TOO_DEEP)
+        yield UploadedFile(prefix, flaw=Flaw.FOLDER_TOO_DEEP)
         return
     try:
         children = _children(folder, allowance)
     except OSError:
-        yield File(prefix, flaw=Flaw.UNOPENED)
+        yield UploadedFile(prefix, flaw=Flaw.UNOPENED)
         return
     if any(names.ENVIRONMENT_MARKER.match(child.name) for child in children):
         children = [child for child in children if child.name.lower() not in names.INSTALLED]
@@ -141,17 +141,17 @@ def _children(folder: str, allowance: Allowance) -> list[os.DirEntry[str]]:
     return sorted(children, key=lambda child: child.name)
 
 
-def _load(item: Item, kind: Kind, allowance: Allowance) -> File:
+def _load(item: Item, kind: FileKind, allowance: Allowance) -> UploadedFile:
     try:
         if isinstance(item.location, str):
-            return File(item.path, _read_from_disk(item.location, allowance))
+            return UploadedFile(item.path, _read_from_disk(item.location, allowance))
         _spend(item.location.size, allowance)
-        return File(item.path, archives.unpack(item.location))
+        return UploadedFile(item.path, archives.unpack(item.location))
     except OSError:
-        return File(item.path, flaw=Flaw.UNOPENED)
+        return UploadedFile(item.path, flaw=Flaw.UNOPENED)
     except Refused as refusal:
-        is_data = kind is Kind.UNSURE and refusal.flaw is Flaw.TOO_LARGE
-        return File(item.path, flaw=None if is_data else refusal.flaw)
+        is_data = kind is FileKind.UNSURE and refusal.flaw is Flaw.TOO_LARGE
+        return UploadedFile(item.path, flaw=None if is_data else refusal.flaw)
 
 
 def _read_from_disk(path: str, allowance: Allowance) -> bytes:

@@ -8,12 +8,13 @@ from urllib.parse import quote
 import msgspec
 from markupsafe import Markup
 
-from autograder.checks.kit import Key, Kit
 from autograder.checks.wording import where
 from autograder.language import speaking
 from autograder.reports import listing, pages, tally
 from autograder.reports.quiz_review import in_words
 from autograder.results.model import Result
+from autograder.spec.compiled import Key, PublicSpec
+from autograder.text import clipped, visible
 
 MAX_GROUPS = 30
 MAX_SKIPPED = 1000
@@ -21,13 +22,16 @@ _MAX_MESSAGE = 300
 
 
 def render(
-    results: Sequence[Result], kit: Kit, keys: Mapping[str, Key], skipped: Sequence[str] = ()
+    results: Sequence[Result],
+    spec: PublicSpec,
+    keys: Mapping[str, Key],
+    skipped: Sequence[str] = (),
 ) -> str:
     """`skipped` says, a line each, which files were left out."""
-    parts = list(kit.points)
+    parts = list(spec.points)
     scores = [result.score for result in results if result.score is not None]
     named, unnamed = tally.groups(results)
-    mistakes = [(group, *_in_english(group, kit)) for group in named]
+    mistakes = [(group, *_in_english(group, spec)) for group in named]
     labels = [title for _group, title, _hint in mistakes]
     labels += [
         f"Unrecognised {number} in {group.parts[0]}"
@@ -37,12 +41,12 @@ def render(
     with speaking({}):
         return pages.render(
             "classroom",
-            title=kit.manifest.title,
+            title=spec.manifest.title,
             count=len(results),
             graded=len(scores),
             median=median(scores) if scores else None,
             mean=fmean(scores) if scores else None,
-            max_score=sum(kit.points.values()),
+            max_score=sum(spec.points.values()),
             late=sum(result.identity.late for result in results if result.identity),
             has_names=any(result.identity and result.identity.name for result in results),
             unscored=sorted(unscored, key=lambda result: result.status != "grader_error"),
@@ -53,7 +57,7 @@ def render(
             mistakes=mistakes,
             unnamed=unnamed[:MAX_GROUPS],
             rare=unnamed[MAX_GROUPS:],
-            quiz=tally.difficulties(results, kit.questions),
+            quiz=tally.difficulties(results, spec.questions),
             keys=keys,
             parts=parts,
             labels=labels,
@@ -80,12 +84,12 @@ def _percent(part: int, whole: int) -> str:
     return f"{rounded}%"
 
 
-def _in_english(group: tally.Group, kit: Kit) -> tuple[str, str]:
+def _in_english(group: tally.Group, spec: PublicSpec) -> tuple[str, str]:
     """Results hold the title and the hint in the students' language."""
     example = group.example
-    if hint := kit.hints.get(example.mistake or ""):
+    if hint := spec.hints.get(example.mistake or ""):
         return hint.title, hint.text
-    english = {translated: source for source, translated in kit.catalogue.items()}
+    english = {translated: source for source, translated in spec.catalogue.items()}
     title = example.mistake_title or example.mistake or ""
     return english.get(title, title), english.get(example.hint, example.hint)
 
@@ -104,13 +108,13 @@ def _table(
             memberships[student].append(min(index, len(named) + MAX_GROUPS))
     rows = [
         (
-            pages.visible(result.student),
+            visible(result.student),
             _link(result.student),
-            pages.visible(who.name) if (who := result.identity) else "",
-            pages.visible(who.id) if who else "",
+            visible(who.name) if (who := result.identity) else "",
+            visible(who.id) if who else "",
             bool(who and who.late),
             result.status,
-            pages.visible(pages.clipped(result.message, _MAX_MESSAGE)),
+            visible(clipped(result.message, _MAX_MESSAGE)),
             result.score,
             [part.score if (part := result.parts.get(name)) else None for name in parts],
             memberships.get(result.student, ()),

@@ -7,13 +7,13 @@ from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.checks.kit import Key, Kit
 from autograder.checks.wording import where
-from autograder.course.manifest import QUIZ
 from autograder.language import N_, _, speaking
 from autograder.reports import listing, pages, plot, quiz_review
 from autograder.results.model import CheckResult, PartResult, Result
 from autograder.sources import Source
+from autograder.spec.compiled import Key, PublicSpec
+from autograder.spec.manifest import QUIZ
 
 # A sign and a word each, so that nothing rests on colour.
 _STATES = {
@@ -60,7 +60,7 @@ class Extra(Struct, frozen=True, kw_only=True):
 def render(
     result: Result,
     sources: Sequence[Source],
-    kit: Kit,
+    spec: PublicSpec,
     keys: Mapping[str, Key] | None = None,
     extra: Extra | None = None,
 ) -> str:
@@ -68,14 +68,14 @@ def render(
     score, max_score = result.score, result.max_score
     if extra:
         score, max_score = extra.total, extra.max_total
-    with speaking(kit.catalogue):
-        voice = _voice(kit.catalogue)
-        quiz = quiz_review.review(kit.questions, result.answers, keys or {})
+    with speaking(spec.catalogue):
+        voice = _voice(spec.catalogue)
+        quiz = quiz_review.review(spec.questions, result.answers, keys or {})
         return pages.render(
             "feedback",
             result=result,
-            language=kit.language.replace("_", "-"),
-            title=_(kit.manifest.title),
+            language=spec.language.replace("_", "-"),
+            title=_(spec.manifest.title),
             score=score,
             max_score=max_score,
             extra=extra or Extra(total=None, max_total=0.0),

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from autograder.results.model import Result
+from autograder.text import visible
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@－＝＋＠])')
 
@@ -34,4 +34,4 @@ def _score(score: float | None) -> str:
 
 
 def _text(text: str) -> str:
-    return _FORMULA.sub(r"\1'", _CONTROL.sub("\ufffd", text))
+    return _FORMULA.sub(r"\1'", visible(text, one_line=True))

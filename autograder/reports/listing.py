@@ -7,9 +7,9 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from autograder.language import _
-from autograder.reports.pages import clipped
 from autograder.results.model import PartResult, Place
 from autograder.sources import Source
+from autograder.text import clipped
 
 MAX_LINES = 600
 MAX_CHARACTERS = 40_000
@@ -18,7 +18,7 @@ _MAX_WIDTH = 240
 _AROUND, _BODY = 3, 40
 
 
-class Mark(Struct):
+class Highlight(Struct):
     anchor: str
     labels: list[str]
     failing: bool = False
@@ -27,7 +27,7 @@ class Mark(Struct):
 
 
 # By file and cell, then by line.
-Marks = dict[tuple[str, int | None], dict[int, Mark]]
+Highlights = dict[tuple[str, int | None], dict[int, Highlight]]
 
 
 class Listing(Struct, frozen=True):
@@ -43,11 +43,11 @@ def frames(traceback: Sequence[Place]) -> list[Place]:
 
 
 def build(sources: Sequence[Source], parts: Mapping[str, PartResult]) -> Listing:
-    marks: Marks = {}
+    marks: Highlights = {}
     anchors: dict[Place, str] = {}
     for place, label, failing, reach in _places(parts):
         lines = marks.setdefault((place.file, place.cell), {})
-        mark = lines.setdefault(place.line, Mark(f"L{len(anchors)}", []))
+        mark = lines.setdefault(place.line, Highlight(f"L{len(anchors)}", []))
         anchors[place] = mark.anchor
         mark.failing |= failing
         mark.reach = max(mark.reach, reach)
@@ -61,7 +61,7 @@ def build(sources: Sequence[Source], parts: Mapping[str, PartResult]) -> Listing
     )
     if not whole and not marks and cells:
         # With nothing to point at, the beginning is the best guide to what was handed in.
-        marks[cells[0][0], cells[0][1].number] = {1: Mark("", [], reach=_BODY)}
+        marks[cells[0][0], cells[0][1].number] = {1: Highlight("", [], reach=_BODY)}
     html, listed, left_out, last_path = [], set(), 0, None
     for path, cell in cells:
         own = marks.get((path, cell.number), {})
@@ -93,7 +93,7 @@ def _places(parts: Mapping[str, PartResult]) -> Iterator[tuple[Place, str, bool,
             yield place, _("{part} stopped here").format(part=name), True, _AROUND
 
 
-def _spans(marks: Mapping[int, Mark], length: int) -> list[tuple[int, int]]:
+def _spans(marks: Mapping[int, Highlight], length: int) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for line in sorted(line for line in marks if 1 <= line <= length):
         first, last = max(line - _AROUND, 1), min(line + marks[line].reach, length)
@@ -104,7 +104,7 @@ def _spans(marks: Mapping[int, Mark], length: int) -> list[tuple[int, int]]:
     return spans
 
 
-def _lines(text: list[str], first: int, marks: Mapping[int, Mark]) -> str:
+def _lines(text: list[str], first: int, marks: Mapping[int, Highlight]) -> str:
     """Escaped in one go: a template's loop over the lines would cost more than all the page."""
     if max(map(len, text)) > _MAX_WIDTH:
         text = [clipped(line, _MAX_WIDTH) for line in text]

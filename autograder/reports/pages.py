@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,23 +9,14 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 
 from autograder.language import _
+from autograder.text import clipped, visible
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 TEMPLATES = Path(__file__).with_name("templates")
 
-# Controls, overrides of the writing direction, and surrogates, which UTF-8 cannot hold.
-_HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLE_SLOT = "<style></style>"
-
-
-def visible(text: str) -> str:
-    return _HIDDEN.sub("\ufffd", text)
-
-
-def clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
 def points(score: float) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from autograder.checks.kit import Key
-from autograder.course.manifest import Question
 from autograder.language import _
 from autograder.results.model import Answer, AnswerStatus
+from autograder.spec.compiled import Key
+from autograder.spec.manifest import Question
 
 Words = tuple[str, ...]
 

@@ -6,8 +6,8 @@ from itertools import chain
 
 from msgspec import Struct
 
-from autograder.course.manifest import QUIZ, Question
 from autograder.results.model import PartResult, Result
+from autograder.spec.manifest import QUIZ, Question
 
 BINS = 10
 

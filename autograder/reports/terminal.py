@@ -1,6 +1,5 @@
 """One student's result in a terminal: progress by part, then the first thing to fix."""
 
-import re
 from collections.abc import Iterator
 
 from rich.columns import Columns
@@ -13,8 +12,8 @@ from rich.text import Text
 from autograder.checks.wording import where
 from autograder.language import N_, _, is_wide, line_breaks
 from autograder.results.model import Failure, PartResult, PartStatus, Result
+from autograder.text import visible
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MAX_CALL_LENGTH = 700
 _STATUS: dict[PartStatus, tuple[str, str, str]] = {
     "passed": ("✓", "green", N_("passed")),
@@ -26,13 +25,8 @@ _STATUS: dict[PartStatus, tuple[str, str, str]] = {
 }
 
 
-def printable(text: str) -> str:
-    """Student text, with nothing left in it that a terminal would obey."""
-    return _CONTROL.sub("?", text)
-
-
 def plain(text: str, style: str = "") -> Text:
-    return Text(printable(text), style)
+    return Text(visible(text, "?"), style)
 
 
 def show(console: Console, result: Result, scores: bool = False, everything: bool = False) -> None:

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from autograder.results.identity import Identity
+
 FORMAT = 1
 
 Status = Literal["graded", "unreadable", "grader_error"]
@@ -80,15 +82,6 @@ class Answer(Struct, frozen=True):
     # Letters in order, such as "ac", or a number; what was typed, if malformed.
     given: str = ""
     remark: str = ""
-
-
-class Identity(Struct, frozen=True):
-    """What an LMS download says about a student."""
-
-    lms: Literal["canvas", "moodle"]
-    id: str
-    name: str = ""
-    late: bool = False
 
 
 class Result(Struct, frozen=True, kw_only=True):

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from autograder.results.model import Override, PartResult, Result
 
 
-class Mark(NamedTuple):
+class CheckScore(NamedTuple):
     points: float
     passed: bool
     edge: bool
     evidence: bool
 
 
-def part_score(max_score: float, marks: Iterable[Mark]) -> float:
+def part_score(max_score: float, marks: Iterable[CheckScore]) -> float:
     """A failed edge costs its points. Any other failure caps the part at half, and leaves
     nothing unless some comparison with the reference, on drawn inputs, was passed."""
     marks = list(marks)

@@ -11,12 +11,12 @@ from msgspec import Struct
 
 from autograder.errors import UserError
 from autograder.results.model import FORMAT, Override, Result
-from autograder.storage import private_folder, write_private
+from autograder.storage import UNFINISHED, private_folder, write_whole
 
 T = TypeVar("T")
 
 _LOCK = ".lock"
-_LEFTOVERS = {_LOCK, ".unfinished", ".DS_Store"}
+_LEFTOVERS = {_LOCK, ".DS_Store"}
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -60,7 +60,8 @@ class Store:
         elif self.folder.exists() and not self.folder.is_dir():
             raise UserError(f"{self.folder} is a file. Name a folder for --out.")
         elif self.folder.exists():
-            others = sorted({path.name for path in self.folder.iterdir()} - _LEFTOVERS)
+            names = {path.name for path in self.folder.iterdir()} - _LEFTOVERS
+            others = sorted(name for name in names if not name.startswith(UNFINISHED))
             # Another run may have claimed the folder a moment ago.
             if others and "run.json" not in others:
                 raise UserError(
@@ -88,7 +89,7 @@ class Store:
         private_folder(self.folder / "feedback")
 
     def write(self, name: str, content: bytes) -> None:
-        write_private(self.folder / name, content)
+        write_whole(self.folder / name, content)
 
     def run(self) -> Run:
         return self._read("run.json", Run)

@@ -40,7 +40,7 @@ def warm(a, b):
 """
 
 
-class Setup(Struct):
+class ServerSettings(Struct):
     root: str
     isolation: Literal["landlock", "user", "none"]
     secrets: list[str]
@@ -48,7 +48,7 @@ class Setup(Struct):
 
 def main() -> None:
     control = socket.socket(fileno=int(sys.argv[-1]))
-    setup = msgspec.json.decode(control.recv(1 << 20), type=Setup)
+    setup = msgspec.json.decode(control.recv(1 << 20), type=ServerSettings)
     root = Path(setup.root)
     try:
         _serve(control, setup, root)
@@ -61,7 +61,7 @@ def main() -> None:
         os._exit(0)
 
 
-def _serve(control: socket.socket, setup: Setup, root: Path) -> None:
+def _serve(control: socket.socket, setup: ServerSettings, root: Path) -> None:
     serve.prepare()
     _warm_up()
     confinement = None

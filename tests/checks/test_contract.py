@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from autograder.checks.judge import Judge
+from autograder.evaluation.judge import Judge
 
 DESCENT = """
 def gradient_descent(X, y, theta, alpha, num_iters):
@@ -27,7 +27,7 @@ def graded(judge, composer):
 
 
 def test_parts_and_points(judge):
-    assert list(judge.kit.points.items()) == [
+    assert list(judge.spec.points.items()) == [
         ("compute_cost", 20),
         ("gradient_descent", 25),
         ("feature_normalize", 15),
@@ -115,13 +115,13 @@ def test_a_grading_input_keeps_its_answer_until_reveal(judge, graded):
     withheld = graded(code).parts["compute_cost"]
     assert withheld.failure.call and not withheld.failure.expected
     assert f"{right:.8g}" not in repr(withheld)
-    revealing = Judge(judge.kit, judge.checks, judge.sandbox, judge.secrets, reveal=True)
+    revealing = Judge(judge.spec, judge.checks, judge.sandbox, judge.secrets, reveal=True)
     assert np.isclose(float(graded(code, revealing).parts["compute_cost"].failure.expected), right)
 
 
 def test_practice_and_grading_inputs_differ(judge):
     for name, examples in judge.secrets.grading.items():
-        practised = {example.arguments for example in judge.kit.practice[name]}
+        practised = {example.arguments for example in judge.spec.practice[name]}
         assert not any(e.arguments in practised for e in examples if not e.pinned)
 
 
@@ -131,5 +131,5 @@ def test_remembered_verdicts_equal_fresh_ones(judge, graded, assignment):
         graded(form)
     for form in forms:
         assert graded(form) == graded(
-            form, Judge(judge.kit, judge.checks, judge.sandbox, judge.secrets)
+            form, Judge(judge.spec, judge.checks, judge.sandbox, judge.secrets)
         )

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from autograder.checks.quiz import read_answer
-from autograder.course.manifest import Question
+from autograder.quiz.answers import read_answer
 from autograder.results.model import Answer
+from autograder.spec.manifest import Question
 
 CHOICES = ("Supervised learning", "Unsupervised learning", "Rock and roll")
 SINGLE, MULTIPLE = Question("single", "?", CHOICES), Question("multiple", "?", CHOICES)
@@ -70,7 +70,7 @@ def quiz_of(judge, composer, code):
 
 
 def test_ticking_everything_earns_nothing(judge, composer):
-    questions = judge.kit.questions
+    questions = judge.spec.questions
     ticked = {name: list("abcde"[: len(q.choices)]) for name, q in questions.items()}
     assert quiz_of(judge, composer, f"quiz_answers = {ticked}").score == 0
 

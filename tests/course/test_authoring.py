@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.cli import main
-from autograder.handout.release import write
+from autograder.course.release import write
 
 DOCS = Path(__file__).parents[2] / "docs" / "authoring.md"
 

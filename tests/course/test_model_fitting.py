@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from autograder.checks.compare import Miss
-from autograder.checks.judge import Judge
+from autograder.checks.compare import CheckFailed
 from autograder.checks.plots import panels
 from autograder.course import lesson
 from autograder.course.course import BUNDLED, Course
 from autograder.course.prepare import policy, prepare
 from autograder.course.samples import Composer
+from autograder.evaluation.judge import Judge
 from autograder.sandbox import canary
 
 COURSE_DATA = Path(__file__).parents[3] / "shared" / "data"
@@ -39,7 +39,7 @@ def grade(fitting):
     """The parts of `code`, with the reference's own for whatever it does not define."""
     prepared, composer = prepare(fitting), Composer(fitting)
     with canary.best_available(policy(fitting, "landlock")) as sandbox:
-        judge = Judge(prepared.kit, prepared.checks, sandbox, prepared.secrets)
+        judge = Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets)
 
         def parts(code, *only):
             result = judge.result("student", composer.sources(composer.cells(code)), only=only)
@@ -166,7 +166,7 @@ def test_a_garbled_description_of_a_plot_is_a_miss(field):
     panel |= {"levels": 0, "levels_shown": 0, "x_view": [0, 1], "y_view": [0, 1]}
     panel |= {"x_label": "", "y_label": "", "title": ""}
     assert panels([panel])[0].has_marks([1, 2])
-    with pytest.raises(Miss):
+    with pytest.raises(CheckFailed):
         panels([panel | {field: "garbled"}])
 
 

@@ -15,24 +15,23 @@ from click.testing import CliRunner
 from rich.cells import cell_len
 from rich.console import Console
 
-from autograder.checks.judge import Judge
-from autograder.checks.quiz import letters, read_answer
 from autograder.cli import main
-from autograder.course import code_texts, extraction, lesson, translations
+from autograder.course import code_texts, extraction, lesson, release, translations
 from autograder.course.course import BUNDLED, Course
-from autograder.course.manifest import Question
 from autograder.course.prepare import prepare
 from autograder.errors import AuthorError
-from autograder.handout import release
-from autograder.handout.home import KIT
+from autograder.evaluation.judge import Judge
+from autograder.handout.home import SPEC
 from autograder.intake.reading import notebook_source
 from autograder.language import speaking
+from autograder.quiz.answers import letters, read_answer
 from autograder.reports import feedback, terminal
 from autograder.results.model import Answer, Failure, PartResult, Result
 from autograder.sandbox import wire
 from autograder.sandbox.session import Trusted
 from autograder.sandbox.wire import Open
 from autograder.sources import Cell, Source
+from autograder.spec.manifest import Question
 
 COURSE = Course(BUNDLED)
 NAMES = COURSE.names()
@@ -57,7 +56,7 @@ def chinese(assignment, prepared):
 
 @pytest.fixture(scope="module")
 def chinese_judge(chinese, judge):
-    return Judge(chinese.kit, chinese.checks, judge.sandbox, chinese.secrets)
+    return Judge(chinese.spec, chinese.checks, judge.sandbox, chinese.secrets)
 
 
 def test_engine_catalogue_is_whole():
@@ -113,7 +112,7 @@ def test_grades_are_the_same_and_feedback_is_chinese(assignment, composer, judge
         assert [(p.status, p.score, p.mistake) for p in result.parts.values()] == [
             (p.status, p.score, p.mistake) for p in english.parts.values()
         ]
-        page = feedback.render(result, (), chinese_judge.kit, chinese_judge.keys)
+        page = feedback.render(result, (), chinese_judge.spec, chinese_judge.keys)
         words = re.sub(r"<style>.*?</style>|<pre.*?</pre>|<[^>]*>", "\n", page, flags=re.S)
         # Python's own errors stay as they are.
         assert not ENGLISH.findall(re.sub(r"\w+Error: .*", "", words)), sample.name
@@ -123,13 +122,13 @@ def test_handout_is_chinese_and_hides_what_is_hidden(chinese, tmp_path):
     files = release.handout_files(chinese)
     secrets = [key.explanation for key in chinese.secrets.keys.values()]
     secrets += [check.title for check in chinese.checks if check.hidden]
-    secrets += [chinese.kit.catalogue[text] for text in secrets]
+    secrets += [chinese.spec.catalogue[text] for text in secrets]
     checker = zipfile.ZipFile(io.BytesIO(files["check.pyz"]))
     whole = b"".join([*files.values(), *map(checker.read, checker.namelist())])
     for text in secrets:
         assert text.encode() not in whole
         assert ascii(text)[1:-1].encode() not in whole
-    assert msgspec.msgpack.decode(files[KIT])["catalogue"]["The cost"] == "代价"
+    assert msgspec.msgpack.decode(files[SPEC])["catalogue"]["The cost"] == "代价"
     assert "由语言模型翻译" in files["README.md"].decode()
 
     def run():
@@ -140,7 +139,7 @@ def test_handout_is_chinese_and_hides_what_is_hidden(chinese, tmp_path):
     release.write(files, tmp_path)
     assert "compute_cost 还没有写" in (said := run())
     assert not ENGLISH.search(said)
-    (tmp_path / KIT).unlink()
+    (tmp_path / SPEC).unlink()
     assert "请重新解压" in run()
 
 

@@ -211,16 +211,16 @@ def test_what_is_visible_does_not_tell_right_quiz_answers_from_wrong(container, 
 
 def test_the_answer_to_a_grading_input_waits_for_publication(container, prepared, work, tmp_path):
     # With nothing to practise on, a failure can only be shown on a grading input.
-    kit = replace(prepared.kit, practice={name: [] for name in prepared.kit.practice})
-    gradescope.release(Prepared(prepared.assignment, kit, prepared.secrets), tmp_path / "b.zip")
-    parcel = container.root / "source" / gradescope.PARCEL
-    original = parcel.read_bytes()
+    spec = replace(prepared.spec, practice={name: [] for name in prepared.spec.practice})
+    gradescope.release(Prepared(prepared.assignment, spec, prepared.secrets), tmp_path / "b.zip")
+    packed = container.root / "source" / gradescope.PACKED
+    original = packed.read_bytes()
     with zipfile.ZipFile(tmp_path / "b.zip") as archive:
-        parcel.write_bytes(archive.read(gradescope.PARCEL))
+        packed.write_bytes(archive.read(gradescope.PACKED))
     try:
         report = container.submit(work(NOT_HALVED))
     finally:
-        parcel.write_bytes(original)
+        packed.write_bytes(original)
     assert "Expected:" not in json.dumps(visible(report))
     later = by_name(report)["compute_cost: the expected answer"]
     assert "Expected:" in later["output"]
@@ -240,7 +240,7 @@ def test_without_landlock_another_user_runs_the_code(container, work):
     libraries = Path(sysconfig.get_path("purelib"))
     if os.geteuid() or not PUBLIC_PYTHON or not open_to_all(libraries):
         pytest.skip("needs root, and a Python and libraries that any user can read")
-    names = (f"source/{gradescope.PARCEL}", "results", "submission_metadata.json")
+    names = (f"source/{gradescope.PACKED}", "results", "submission_metadata.json")
     paths = [str(container.zip), *(str(container.root / name) for name in names)]
     report = container.submit(work(SNOOP.format(paths=paths)), lacking=["landlock"])
     assert "Isolation: user" in container.log

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from autograder.errors import UserError
 from autograder.gradebooks.lms.export import fill
 from autograder.intake.roster import discover
-from autograder.results.model import Identity, Result
+from autograder.results.identity import Identity
+from autograder.results.model import Result
 
 # Generated gradebooks.
 CANVAS = """\

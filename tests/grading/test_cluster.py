@@ -152,7 +152,7 @@ def test_workers_may_die_and_join_midway(dask, prepared, judge, submissions, tmp
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
     moved = replace(prepared, assignment=replace(prepared.assignment, root=course))
-    setup = workers.Setup(moved, policy(moved.assignment, "landlock"))
+    setup = workers.JudgeSetup(moved, policy(moved.assignment, "landlock"))
     jobs = [student.Job(each, {}, "") for each in discover(submissions).submissions] * 2
     dask.resize(2)
     with closing(cluster.grade_all(setup, jobs, dask.address)) as results:

@@ -15,7 +15,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.checks.kit import Kit
+from autograder.spec.compiled import PublicSpec
 
 NOT_HALVED = "def compute_cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2)\n"
 
@@ -70,8 +70,10 @@ def test_it_holds_nothing_secret(released, prepared, assignment):
     assert [secret for secret in secrets if secret.encode() in everything] == []
     drawn = [e for examples in prepared.secrets.grading.values() for e in examples if not e.pinned]
     assert not any(example.arguments in everything for example in drawn)
-    kit = msgspec.msgpack.decode((released / "checks/practice.msgpack").read_bytes(), type=Kit)
-    assert all(kit.questions[name].answer is None for name in prepared.secrets.keys)
+    spec = msgspec.msgpack.decode(
+        (released / "checks/practice.msgpack").read_bytes(), type=PublicSpec
+    )
+    assert all(spec.questions[name].answer is None for name in prepared.secrets.keys)
 
 
 def test_it_does_not_depend_on_the_key_and_is_refused_if_the_reference_fails(cli, tmp_path):

@@ -13,7 +13,7 @@ from msgspec import json
 from autograder.intake import limits
 from autograder.intake.flaws import Flaw
 from autograder.intake.reading import read
-from autograder.intake.uploads import File, Upload
+from autograder.intake.uploads import Upload, UploadedFile
 
 
 def claiming(size, data):
@@ -118,7 +118,7 @@ notebook_like = st.recursive(
     st.sampled_from(["w.py", "w.ipynb", "w.zip", "w.txt"]), damaged() | notebook_like | st.binary()
 )
 def test_any_bytes_give_code_or_a_problem(name, data):
-    work = read(Upload((File(name, data),), digest=""))
+    work = read(Upload((UploadedFile(name, data),), digest=""))
     assert work.sources or work.problems
     assert all(problem.isprintable() for problem in work.problems)
     assert not any("\r" in cell.text for source in work.sources for cell in source.cells)

@@ -10,7 +10,7 @@ from autograder.errors import UserError
 from autograder.intake.reading import read
 from autograder.intake.roster import discover, submission_at
 from autograder.intake.uploads import fetch
-from autograder.results.model import Identity
+from autograder.results.identity import Identity
 
 
 @pytest.fixture(params=["folder", "zip", "zipped folder"])

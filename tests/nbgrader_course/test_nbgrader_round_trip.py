@@ -50,7 +50,7 @@ def test_validate_names_the_mistake_and_passes_the_rest(term, prepared):
     output = at_home(term, "ben", "validate", f"{NAME}/{NOTEBOOK}")
     assert "VALIDATION FAILED ON 1 CELL(S)" in output
     assert 'check("compute_cost")' in output
-    assert prepared.kit.hints["cost-not-halved"].text in " ".join(output.split())
+    assert prepared.spec.hints["cost-not-halved"].text in " ".join(output.split())
 
 
 def test_the_export_has_the_scores(term):
@@ -62,7 +62,7 @@ def test_the_export_has_the_scores(term):
 def test_each_student_fetches_their_own_feedback(term, prepared):
     assert "104 <small>/ 105" in fetched(term, "ada")
     assert "Say &lt;b&gt;why&lt;/b&gt;." in fetched(term, "ada")
-    assert prepared.kit.hints["cost-not-halved"].title in fetched(term, "ben")
+    assert prepared.spec.hints["cost-not-halved"].title in fetched(term, "ben")
     assert "Not attempted" in fetched(term, "cy")
 
 

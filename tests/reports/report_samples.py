@@ -2,8 +2,6 @@
 
 from msgspec.structs import replace
 
-from autograder.checks.kit import Hint, Key, Kit
-from autograder.course.manifest import Function, Manifest, Question
 from autograder.results.model import (
     Answer,
     CheckResult,
@@ -16,8 +14,10 @@ from autograder.results.model import (
     Result,
 )
 from autograder.sources import Cell, Source
+from autograder.spec.compiled import Hint, Key, PublicSpec
+from autograder.spec.manifest import Function, Manifest, Question
 
-KIT = Kit(
+SPEC = PublicSpec(
     name="shapes",
     manifest=Manifest("Shapes", {"area": Function({"area": "number"})}),
     points={"area": 8.0, "quiz": 2.0},

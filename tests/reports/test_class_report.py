@@ -1,5 +1,5 @@
 from msgspec.structs import replace
-from report_samples import DOUBLED, KEYS, KIT, RAISED, graded, unscored
+from report_samples import DOUBLED, KEYS, RAISED, SPEC, graded, unscored
 
 from autograder.language import speaking
 from autograder.reports import classroom, tally
@@ -13,14 +13,14 @@ def test_the_distribution_keeps_full_marks_apart_and_leaves_out_the_unscored():
 
 
 def test_pass_rates_count_only_work_that_was_checked():
-    by_staff = dict.fromkeys(KIT.points, Override(1.0, "Seen in class."))
+    by_staff = dict.fromkeys(SPEC.points, Override(1.0, "Seen in class."))
     results = [
         graded(),
         graded(area=DOUBLED),
         graded(area=RAISED),
         graded(area=PartResult("blocked", 0, 8)),
         unscored("x"),
-        scoring.overridden(unscored("y"), by_staff, KIT.points),
+        scoring.overridden(unscored("y"), by_staff, SPEC.points),
     ]
     assert tally.rates(results, ["area"]) == [tally.Rate("area", 1, 2, 1)]
 
@@ -50,9 +50,9 @@ def test_unrecognised_failures_are_grouped_by_behaviour():
 def test_quiz_items_come_hardest_first_with_the_commonest_wrong_answer():
     given = [("right", "4"), ("wrong", "3"), ("wrong", "5"), ("wrong", "5"), ("malformed", "x")]
     results = [graded(answers={"round": Answer("right", "a"), "sides": Answer(*g)}) for g in given]
-    items = tally.difficulties(results, KIT.questions)
+    items = tally.difficulties(results, SPEC.questions)
     assert [item.name for item in items] == ["sides", "round", "warm_up"]
-    assert items[0] == tally.Difficulty("sides", KIT.questions["sides"], 1, 4, 1, "5", 2)
+    assert items[0] == tally.Difficulty("sides", SPEC.questions["sides"], 1, 4, 1, "5", 2)
 
 
 def test_the_report_is_in_english_whatever_the_students_read():
@@ -60,21 +60,21 @@ def test_the_report_is_in_english_whatever_the_students_read():
     general = replace(DOUBLED, mistake="returns-nothing", mistake_title="没有返回值。")
     results = [graded("a", replace(DOUBLED, mistake_title="加倍了。")), graded("b", general)]
     with speaking(catalogue):
-        page = classroom.render(results, replace(KIT, catalogue=catalogue), KEYS)
+        page = classroom.render(results, replace(SPEC, catalogue=catalogue), KEYS)
     assert all(text in page for text in [*catalogue, "It is doubled."])
     assert not any(text in page for text in [*catalogue.values(), "加倍了。"])
 
 
 def test_a_rare_event_is_not_rounded_away():
     results = [graded("a", DOUBLED), *(graded(str(i)) for i in range(300))]
-    page = classroom.render(results, KIT, KEYS)
+    page = classroom.render(results, SPEC, KEYS)
     assert "&lt;1%" in page
     assert "&gt;99%" in page
 
 
 def test_a_class_with_no_scores_has_no_statistics():
-    assert "There are no submissions." in classroom.render([], KIT, KEYS)
-    page = classroom.render([unscored("x")], KIT, KEYS, ["stray.txt"])
+    assert "There are no submissions." in classroom.render([], SPEC, KEYS)
+    page = classroom.render([unscored("x")], SPEC, KEYS, ["stray.txt"])
     assert "1 submission needs attention" in page
     assert "stray.txt" in page
     assert "median" not in page

@@ -8,20 +8,20 @@ from report_samples import (
     DOUBLED,
     FRAME,
     KEYS,
-    KIT,
     RAISED,
     SOURCES,
+    SPEC,
     graded,
     saturated,
     unscored,
 )
 
-from autograder.checks.kit import Key
 from autograder.reports import feedback, pages, plot
 from autograder.reports.feedback import Extra, ManualItem
 from autograder.results import scoring
 from autograder.results.model import Answer, Curve, Failure, Override, Place
 from autograder.sources import Cell, Source
+from autograder.spec.compiled import Key
 
 MIXED = {"round": Answer("wrong", "b"), "sides": Answer("right", "4")}
 EXTRA = Extra(
@@ -38,8 +38,8 @@ def words(page):
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", page.partition("<body>")[2])).split())
 
 
-def read(result, sources=SOURCES, kit=KIT, **options):
-    return words(feedback.render(result, sources, kit, **options))
+def read(result, sources=SOURCES, spec=SPEC, **options):
+    return words(feedback.render(result, sources, spec, **options))
 
 
 def test_a_named_mistake_comes_with_its_counterexample_and_checks():
@@ -54,16 +54,16 @@ def test_a_named_mistake_comes_with_its_counterexample_and_checks():
 
 def test_without_keys_the_page_is_the_same_whichever_answer_is_right():
     swapped = {"round": Answer("right", "b"), "sides": Answer("wrong", "4")}
-    first, second = (feedback.render(graded(answers=a), SOURCES, KIT) for a in (MIXED, swapped))
+    first, second = (feedback.render(graded(answers=a), SOURCES, SPEC) for a in (MIXED, swapped))
     assert first == second
     assert "Answered (b) Square" in words(first)
     assert "Circle" not in first
 
 
 def test_a_revealed_page_leaves_nothing_behind_for_the_next():
-    before = feedback.render(graded(answers=MIXED), SOURCES, KIT)
-    assert feedback.render(graded(answers=MIXED), SOURCES, KIT, KEYS) != before
-    assert feedback.render(graded(answers=MIXED), SOURCES, KIT) == before
+    before = feedback.render(graded(answers=MIXED), SOURCES, SPEC)
+    assert feedback.render(graded(answers=MIXED), SOURCES, SPEC, KEYS) != before
+    assert feedback.render(graded(answers=MIXED), SOURCES, SPEC) == before
 
 
 def test_with_keys_it_marks_and_explains_each_answer():
@@ -100,8 +100,8 @@ def test_unreadable_work_has_a_reason_and_no_score():
 @pytest.mark.parametrize("parts", [(), ("area",), ("area", "quiz")])
 def test_a_grader_errors_cause_is_never_shown_even_once_overridden(parts):
     overrides = dict.fromkeys(parts, Override(1.0, "Seen in class."))
-    result = scoring.overridden(unscored("cy", "grader_error", "seed=42"), overrides, KIT.points)
-    page = feedback.render(result, SOURCES, KIT)
+    result = scoring.overridden(unscored("cy", "grader_error", "seed=42"), overrides, SPEC.points)
+    page = feedback.render(result, SOURCES, SPEC)
     assert "seed=42" not in page
     assert ("No score yet" in page) == (len(parts) < 2)
     assert words(page).count("Why staff set this score Seen in class.") == len(parts)
@@ -130,7 +130,7 @@ def test_a_comment_on_unreadable_work_is_not_lost():
 )
 def test_long_work_is_cut_down_to_the_lines_that_matter(filler):
     own = Cell(3, SOURCES[0].cells[1].text + ("&" * 1000 + "\n") * 1000)
-    page = feedback.render(graded(area=RAISED), [Source("work.ipynb", (*filler, own))], KIT)
+    page = feedback.render(graded(area=RAISED), [Source("work.ipynb", (*filler, own))], SPEC)
     assert len(page) < 80_000
     assert "return math.pie * r**2 area stopped here" in words(page)
     assert "lines are left out" in page
@@ -144,14 +144,14 @@ def test_long_work_with_nothing_to_point_at_shows_its_beginning():
 def test_a_recursion_is_listed_once_and_every_link_has_a_target():
     nowhere = (Place("work.ipynb", 3, 99), Place("gone.py", None, 1), Place("work.ipynb", 3, -1))
     area = replace(RAISED, failure=Failure("Too deep.", traceback=(*nowhere, *[FRAME] * 500)))
-    page = feedback.render(graded(area=area), SOURCES, KIT)
+    page = feedback.render(graded(area=area), SOURCES, SPEC)
     assert page.count("cell 3, line 4") == 1
     assert "gone.py, line 1" in page
     assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall(' id="(.*?)"', page))
 
 
 def test_hidden_characters_are_replaced():
-    page = feedback.render(*saturated("a\x00\x1b\x9b\u202e\ud800z"), KIT, KEYS)
+    page = feedback.render(*saturated("a\x00\x1b\x9b\u202e\ud800z"), SPEC, KEYS)
     assert "a�����z" in page
     assert re.sub("[\n\t]", "", page).isprintable()
 
@@ -186,17 +186,17 @@ class Bracketing(dict):
 
 
 def test_every_word_of_the_page_is_translated():
-    kit = replace(KIT, language="zh_CN", catalogue=Bracketing())
+    spec = replace(SPEC, language="zh_CN", catalogue=Bracketing())
     result, sources = saturated("0")
     area = replace(result.parts["area"], mistake_title="0", checks=(), curve=Curve("0", (), ()))
     area = replace(area, failure=replace(area.failure, check="0"))
     result = replace(result, parts=result.parts | {"area": area})
     extra = replace(EXTRA, items=(ManualItem("Why?", None, 5, "0", "0"),), comments={})
-    page = feedback.render(result, sources, kit, KEYS, extra)
+    page = feedback.render(result, sources, spec, KEYS, extra)
     assert '<html lang="zh-CN">' in page
     left = set(re.findall("[A-Za-z]{2,}", re.sub("⟦[^⟧]*⟧", "", words(page))))
-    assert left == {*KIT.points, *KEYS}
-    assert "⟦" not in feedback.render(result, sources, KIT, KEYS, extra)
+    assert left == {*SPEC.points, *KEYS}
+    assert "⟦" not in feedback.render(result, sources, SPEC, KEYS, extra)
 
 
 def test_babel_extracts_every_text_in_the_templates():

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from report_samples import DOUBLED, graded, unscored
 
 from autograder.reports import grades_csv
-from autograder.results.model import Identity
+from autograder.results.identity import Identity
 
 PARTS = ["area", "quiz"]
 

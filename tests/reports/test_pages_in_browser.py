@@ -2,11 +2,12 @@ import shutil
 
 import pytest
 from msgspec.structs import replace
-from report_samples import DOUBLED, KEYS, KIT, RAISED, SOURCES, graded, saturated, unscored
+from report_samples import DOUBLED, KEYS, RAISED, SOURCES, SPEC, graded, saturated, unscored
 
 from autograder.reports import classroom, feedback
 from autograder.reports.feedback import Extra, ManualItem
-from autograder.results.model import Answer, Identity
+from autograder.results.identity import Identity
+from autograder.results.model import Answer
 
 playwright = pytest.importorskip("playwright.sync_api")
 
@@ -65,14 +66,14 @@ def pages_with(text):
     result, sources = saturated(text)
     extra = Extra(total=1, max_total=2, items=(ManualItem("Why?", 1, 2, text, text),))
     return [
-        feedback.render(result, sources, KIT, KEYS, extra),
-        feedback.render(unscored(text, message=text), sources, KIT),
-        classroom.render([result, unscored(text, message=text)], KIT, KEYS, [text]),
+        feedback.render(result, sources, SPEC, KEYS, extra),
+        feedback.render(unscored(text, message=text), sources, SPEC),
+        classroom.render([result, unscored(text, message=text)], SPEC, KEYS, [text]),
     ]
 
 
 def test_a_frame_links_to_its_line_which_is_marked_in_words(show):
-    page = show(feedback.render(graded(area=RAISED), SOURCES, KIT))
+    page = show(feedback.render(graded(area=RAISED), SOURCES, SPEC))
     page.get_by_role("link", name="work.ipynb, cell 3, line 4").click()
     line = page.locator(":target")
     assert line.inner_text() == "    return math.pie * r**2\narea stopped here"
@@ -82,7 +83,7 @@ def test_a_frame_links_to_its_line_which_is_marked_in_words(show):
 def test_a_long_call_is_folded_away_and_one_click_selects_all_of_it(show):
     call = f"area(\n    [{'1.25, ' * 9000}],  # r\n)"
     area = replace(DOUBLED, failure=replace(DOUBLED.failure, call=call))
-    page = show(feedback.render(graded(area=area), SOURCES, KIT))
+    page = show(feedback.render(graded(area=area), SOURCES, SPEC))
     assert not page.locator(".call").is_visible()
     page.get_by_text("Show the call").click()
     page.locator(".call").click()
@@ -91,7 +92,7 @@ def test_a_long_call_is_folded_away_and_one_click_selects_all_of_it(show):
 
 
 def test_print_unfolds_the_checks_of_a_failed_part(show):
-    page = show(feedback.render(graded(area=DOUBLED), SOURCES, KIT))
+    page = show(feedback.render(graded(area=DOUBLED), SOURCES, SPEC))
     visible = "document.querySelector('.checks').checkVisibility()"
     assert not page.evaluate(visible)
     page.emulate_media(media="print")
@@ -123,7 +124,7 @@ def test_nothing_runs_off_a_phones_screen(show, index):
 def test_the_first_screen_says_what_to_reteach(show):
     many = [graded(f"m{i}", replace(DOUBLED, mistake=f"m{i}")) for i in range(20)]
     lost = [unscored(f"u{i}") for i in range(20)]
-    page = show(classroom.render([*CLASS, *many, *lost], KIT, KEYS, ["a.txt"] * 20))
+    page = show(classroom.render([*CLASS, *many, *lost], SPEC, KEYS, ["a.txt"] * 20))
     for name in ("attention", "mistakes", "distribution", "rates"):
         box = page.locator(f"#{name}").bounding_box()
         assert box["y"] + box["height"] <= 720, name
@@ -133,7 +134,7 @@ def test_the_first_screen_says_what_to_reteach(show):
 
 
 def test_sorting_is_numeric_and_puts_no_score_last_both_ways(show):
-    page = show(classroom.render(CLASS, KIT, KEYS))
+    page = show(classroom.render(CLASS, SPEC, KEYS))
     for column, order in [
         ("Score", "s4 s2 s5 s10 s3"),
         ("Score", "s10 s2 s5 s4 s3"),
@@ -145,7 +146,7 @@ def test_sorting_is_numeric_and_puts_no_score_last_both_ways(show):
 
 
 def test_search_finds_names_ids_and_mistakes(show):
-    page = show(classroom.render(CLASS, KIT, KEYS))
+    page = show(classroom.render(CLASS, SPEC, KEYS))
     for query, found in [
         ("nunez JOSE", "s10"),
         ("小明", "s2"),
@@ -159,7 +160,7 @@ def test_search_finds_names_ids_and_mistakes(show):
 
 
 def test_a_group_leads_to_its_students(show):
-    page = show(classroom.render(CLASS, KIT, KEYS))
+    page = show(classroom.render(CLASS, SPEC, KEYS))
     page.locator("#mistakes summary").click()
     page.get_by_role("link", name="2 students").click()
     assert listed(page) == ["s2", "s5"]
@@ -174,8 +175,8 @@ def test_a_link_reaches_the_feedback_whatever_the_students_id(show, tmp_path):
     result = CLASS[-1]
     (tmp_path / "feedback").mkdir()
     own = tmp_path / "feedback" / f"{result.student}.html"
-    own.write_text(feedback.render(result, SOURCES, KIT), "utf-8")
-    page = show(classroom.render(CLASS, KIT, KEYS))
+    own.write_text(feedback.render(result, SOURCES, SPEC), "utf-8")
+    page = show(classroom.render(CLASS, SPEC, KEYS))
     page.locator("#students").get_by_role("link", name=result.student).click()
     page.wait_for_url("**/feedback/*")
     assert page.title() == f"Shapes · {result.student}"
@@ -183,7 +184,7 @@ def test_a_link_reaches_the_feedback_whatever_the_students_id(show, tmp_path):
 
 def test_a_huge_class_is_laid_out_a_little_at_a_time_and_searched_whole(show):
     results = [graded(f"s{i}", replace(RAISED, behaviour=str(i))) for i in range(10_000)]
-    page = show(classroom.render(results, KIT, KEYS))
+    page = show(classroom.render(results, SPEC, KEYS))
     assert page.evaluate("document.querySelectorAll('*').length") < 3000
     page.click("#more")
     assert page.inner_text("#shown") == "Showing 600 of 10,000"

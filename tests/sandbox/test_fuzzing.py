@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from autograder.checks.compare import Miss, expect
-from autograder.checks.signatures import view
+from autograder.checks.compare import CheckFailed, expect
 from autograder.checks.wording import shown
+from autograder.diagnosis.signatures import view
 from autograder.sandbox import wire
 from autograder.sandbox.child.plain import plain
 from autograder.sandbox.session import Trusted
@@ -44,7 +44,7 @@ def test_any_reply_is_refused_or_judged(data):
         assert len(shown(value)) < 1000
         try:
             expect(value, np.array([0.25, 77.5]))
-        except Miss as miss:
+        except CheckFailed as miss:
             assert miss.problem
         else:
             raise AssertionError("noise was taken for the answer")

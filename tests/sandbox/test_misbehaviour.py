@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from misbehaving import QUICK, SLOW, normal_eqn
 
-from autograder.checks.judge import Judge
+from autograder.evaluation.judge import Judge
 from autograder.sandbox import wire
 from autograder.sandbox.launch import Sandbox
 from autograder.sandbox.session import Session
@@ -17,9 +17,9 @@ CASES = SLOW | QUICK
 
 
 def with_limit(judge, seconds, sandbox=None):
-    manifest = msgspec.structs.replace(judge.kit.manifest, cpu_seconds=seconds)
-    kit = msgspec.structs.replace(judge.kit, manifest=manifest)
-    return Judge(kit, judge.checks, sandbox or judge.sandbox, judge.secrets)
+    manifest = msgspec.structs.replace(judge.spec.manifest, cpu_seconds=seconds)
+    spec = msgspec.structs.replace(judge.spec, manifest=manifest)
+    return Judge(spec, judge.checks, sandbox or judge.sandbox, judge.secrets)
 
 
 def assert_costs_only_its_own(judge, composer, case):
@@ -90,7 +90,7 @@ def test_load_on_the_machine_changes_no_grade(judge, assignment, composer):
 
 def test_recorded_practice_answers_earn_nothing(judge, composer):
     table = {}
-    for example in (e for examples in judge.kit.practice.values() for e in examples):
+    for example in (e for examples in judge.spec.practice.values() for e in examples):
         for answer in (a for a in example.answers if a.function == "normal_eqn"):
             _, y = wire.decode(answer.call, wire.Call).args
             table[tuple(y.tolist())] = wire.decode(answer.outcome, wire.Outcome).value.tolist()

@@ -9,11 +9,11 @@ from importlib import metadata
 from pathlib import Path
 
 import autograder
-from autograder.course import parcel
+from autograder.course import packing
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
-from autograder.gradebooks.gradescope.run import PARCEL
-from autograder.storage import write_private
+from autograder.gradebooks.gradescope.run import PACKED
+from autograder.storage import write_whole
 
 _SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run.sh"}
 _LIBRARIES = {
@@ -33,7 +33,7 @@ def release(prepared: Prepared, path: Path) -> None:
         # Which syntax a student may use depends on it.
         "python-version": f"{sys.version_info.major}.{sys.version_info.minor}\n",
         "requirements.txt": _requirements(),
-        PARCEL: parcel.pack(prepared),
+        PACKED: packing.pack(prepared),
         **_engine(),
     }
     packed = io.BytesIO()
@@ -44,7 +44,7 @@ def release(prepared: Prepared, path: Path) -> None:
             entry.external_attr = (stat.S_IFREG | (0o700 if name in scripts else 0o600)) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_private(path, packed.getvalue())
+    write_whole(path, packed.getvalue())
 
 
 def _engine() -> dict[str, bytes]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from autograder.checks.kit import Key
-from autograder.course.manifest import QUIZ, Question
 from autograder.language import _
-from autograder.reports import pages, quiz_review
+from autograder.reports import quiz_review
 from autograder.results.model import PartResult, Result, Status
+from autograder.spec.compiled import Key
+from autograder.spec.manifest import QUIZ, Question
+from autograder.text import visible
 
 Json = dict[str, Any]
 
@@ -71,7 +72,7 @@ def _test(name: str, part: PartResult, more: Iterable[str] = (), held_back: bool
 
 def _output(lines: Iterable[str]) -> Json:
     # Left unsaid, the format of the top-level output is a kind of HTML.
-    return {"output": pages.visible("\n".join(filter(None, lines))), "output_format": "text"}
+    return {"output": visible("\n".join(filter(None, lines))), "output_format": "text"}
 
 
 def _review(items: Iterable[quiz_review.Item]) -> Iterator[str]:

@@ -8,11 +8,10 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.checks.judge import Judge
-from autograder.course import parcel
-from autograder.course.manifest import QUIZ
+from autograder.course import packing
 from autograder.course.prepare import Prepared, policy
 from autograder.errors import UserError
+from autograder.evaluation.judge import Judge
 from autograder.gradebooks.gradescope import results as view
 from autograder.grading.student import judged
 from autograder.intake.submissions import Item, Submission
@@ -21,17 +20,18 @@ from autograder.language import speaking
 from autograder.sandbox import canary
 from autograder.sandbox.child.host import SLOW_LIBRARIES
 from autograder.sandbox.launch import Sandbox
-from autograder.storage import private_folder, write_private
+from autograder.spec.manifest import QUIZ
+from autograder.storage import private_folder, write_whole
 
-PARCEL = "assignment.msgpack"
+PACKED = "assignment.msgpack"
 _STUDENT = "student"
 
 
 def run(root: Path) -> int:
     """What it prints reaches the staff alone."""
     results = private_folder(root / "results")
-    packed = (root / "source" / PARCEL).read_bytes()
-    with parcel.opened(packed) as prepared, speaking(prepared.kit.catalogue):
+    packed = (root / "source" / PACKED).read_bytes()
+    with packing.opened(packed) as prepared, speaking(prepared.spec.catalogue):
         try:
             with _confined(prepared, _make_private(root)) as sandbox:
                 print(f"Isolation: {sandbox.policy.isolation}")
@@ -40,14 +40,14 @@ def run(root: Path) -> int:
             cause = str(error) if isinstance(error, UserError) else traceback.format_exc()
             print(f"NOT GRADED. {cause}")
             report, code = view.grader_error(), 1
-    write_private(results / "results.json", json.dumps(report, indent=1).encode())
+    write_whole(results / "results.json", json.dumps(report, indent=1).encode())
     return code
 
 
 def rehearse(root: Path) -> None:
     """Fails the image's build if a library is missing, and fills the caches that it keeps."""
-    with parcel.opened((root / "source" / PARCEL).read_bytes()) as prepared:
-        print(f"Loaded {len(prepared.checks)} checks of {prepared.kit.name}.")
+    with packing.opened((root / "source" / PACKED).read_bytes()) as prepared:
+        print(f"Loaded {len(prepared.checks)} checks of {prepared.spec.name}.")
         with Sandbox(policy(prepared.assignment, "none")) as sandbox:
             child = sandbox.start(list(SLOW_LIBRARIES))
             child.end()
@@ -77,9 +77,9 @@ def _confined(prepared: Prepared, private: Sequence[Path]) -> Sandbox:
 
 
 def _grade(prepared: Prepared, sandbox: Sandbox, folder: Path) -> view.Json:
-    kit, checks, secrets = prepared.kit, prepared.checks, prepared.secrets
+    spec, checks, secrets = prepared.spec, prepared.checks, prepared.secrets
     upload = fetch(Submission(_STUDENT, None, (Item("", str(folder)),)))
-    result, work = judged(Judge(kit, checks, sandbox, secrets), _STUDENT, upload)
+    result, work = judged(Judge(spec, checks, sandbox, secrets), _STUDENT, upload)
     if result.status == "grader_error":
         raise UserError(result.message)
     if result.status == "unreadable":
@@ -88,12 +88,12 @@ def _grade(prepared: Prepared, sandbox: Sandbox, folder: Path) -> view.Json:
     quiz, revealed = None, {}
     if result.answers:
         # A judge that has no key cannot give it away.
-        keyless = Judge(kit, checks, sandbox).result(_STUDENT, work.sources, only=[QUIZ])
+        keyless = Judge(spec, checks, sandbox).result(_STUDENT, work.sources, only=[QUIZ])
         quiz = keyless.parts.get(QUIZ)
     if failed := [n for n, part in result.parts.items() if part.status == "failed" and n != QUIZ]:
-        judge = Judge(kit, checks, sandbox, secrets, reveal=True)
+        judge = Judge(spec, checks, sandbox, secrets, reveal=True)
         revealed = judge.result(_STUDENT, work.sources, only=failed).parts
-    return view.graded(result, quiz, revealed, kit.questions, secrets.keys)
+    return view.graded(result, quiz, revealed, spec.questions, secrets.keys)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,7 @@
 import codecs
 import csv
 import io
-import os
 import re
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.errors import UserError
+from autograder.storage import write_whole
 
 _DELIMITERS = ",;\t"
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -117,12 +116,10 @@ def save(table: Table, out: Path, delimiter: str) -> None:
     encoding = "utf-8-sig" if table.has_byte_order_mark else "utf-8"
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=out.parent, prefix=".gradebook-") as folder:
-            handle, draft = tempfile.mkstemp(dir=folder)
-            with open(handle, "w", encoding=encoding, newline="") as file:
-                rows = (row.cells for row in (table.header, *table.rows))
-                csv.writer(file, delimiter=delimiter).writerows(rows)
-            os.replace(draft, out)
+        text = io.StringIO()
+        rows = (row.cells for row in (table.header, *table.rows))
+        csv.writer(text, delimiter=delimiter).writerows(rows)
+        write_whole(out, text.getvalue().encode(encoding))
     except OSError as error:
         raise UserError(f"Cannot write {out}: {error.strerror}.") from error
 

@@ -15,9 +15,10 @@ from autograder.gradebooks.nbgrader import layout as layouts
 from autograder.gradebooks.nbgrader.handed_in import Piece
 from autograder.gradebooks.nbgrader.layout import Layout, Slot
 from autograder.language import _
-from autograder.reports.pages import points, visible
+from autograder.reports.pages import points
 from autograder.results.model import Result
 from autograder.sources import Source
+from autograder.text import visible
 
 
 class Record(Struct, frozen=True):

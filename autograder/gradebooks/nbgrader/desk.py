@@ -17,7 +17,7 @@ from autograder.gradebooks.nbgrader.folders import Folders
 from autograder.gradebooks.nbgrader.layout import Layout, test_id
 from autograder.gradebooks.nbgrader.marking import Job, Marked
 from autograder.gradebooks.nbgrader.settings import FILE, Settings
-from autograder.grading.workers import Setup
+from autograder.grading.workers import JudgeSetup
 from autograder.intake import notebooks
 from autograder.intake.flaws import Refused
 from autograder.sandbox.launch import Isolation
@@ -32,7 +32,7 @@ class Desk:
         self.folders = Folders(self._coursedir, name)
         self._prepared = prepare(self._assignment(name), settings.language)
         self.book = Book(converter, name)
-        for part in self._prepared.kit.points:
+        for part in self._prepared.spec.points:
             slot = self.book.slots.get(test_id(part))
             if not slot or slot.points is None or slot.solution or slot.cell_type != "code":
                 self.close()
@@ -54,10 +54,10 @@ class Desk:
             raise UserError(f"{error}\n{hint}") from None
 
     @cached_property
-    def setup(self) -> Setup:
+    def setup(self) -> JudgeSetup:
         isolation: Isolation = "none" if self._settings.trust_submissions else "landlock"
         rules = policy(self._prepared.assignment, isolation, *self.folders.private())
-        return Setup(self._prepared, rules, self._settings.reveal)
+        return JudgeSetup(self._prepared, rules, self._settings.reveal)
 
     @cached_property
     def _common(self) -> tuple[Layout, frozenset[str], str]:

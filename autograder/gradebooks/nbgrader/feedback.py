@@ -31,11 +31,11 @@ class Standing(Struct, frozen=True):
 def page(
     prepared: Prepared, record: Record, slots: Mapping[str, Slot], standing: Standing, reveal: bool
 ) -> str:
-    points = {part: slots[test_id(part)].points or 0.0 for part in prepared.kit.points}
+    points = {part: slots[test_id(part)].points or 0.0 for part in prepared.spec.points}
     parts = {solution_id(part): part for part in points}
     tests = set(map(test_id, points))
     by_hand = [s for s in slots.values() if s.points is not None and s.name not in tests]
-    with speaking(prepared.kit.catalogue):
+    with speaking(prepared.spec.catalogue):
         overrides = {
             part: Override(score, _("It was marked by hand."))
             for part in points
@@ -65,7 +65,7 @@ def page(
         late_penalty=standing.late_penalty,
     )
     keys = prepared.secrets.keys if reveal and record.revealed else None
-    return feedback.render(result, record.sources, prepared.kit, keys, extra)
+    return feedback.render(result, record.sources, prepared.spec, keys, extra)
 
 
 def _title(slot: Slot, number: int, count: int) -> str:

@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from autograder.storage import write_whole
+
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
 # Stands in for a missing one. nbgrader takes any real submission for newer, and grades it.
 _NO_TIMESTAMP = "1970-01-01 00:00:00 UTC"
@@ -78,15 +80,8 @@ def _receipt(path: Path) -> str:
     return ""
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """It also replaces the read-only files that nbgrader leaves."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(".unfinished")
-    unfinished.unlink(missing_ok=True)
-    unfinished.write_bytes(content)
-    os.replace(unfinished, path)
-
-
 def write_all(folder: Path, files: dict[str, bytes]) -> None:
+    """Writes files that the course's other staff can read."""
+    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        write_whole(folder / name, content)
+        write_whole(folder / name, content, private=False)

@@ -11,8 +11,8 @@ from autograder.gradebooks.nbgrader.layout import Layout, Slot
 from autograder.intake import notebooks
 from autograder.intake.flaws import Refused
 from autograder.intake.uploads import Upload
-from autograder.reports.pages import clipped
 from autograder.sources import Source
+from autograder.text import clipped
 
 _LONGEST_CELL = 50_000
 

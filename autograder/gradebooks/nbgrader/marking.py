@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.checks.judge import Judge
+from autograder.evaluation.judge import Judge
 from autograder.gradebooks.nbgrader import autograded, handed_in
 from autograder.gradebooks.nbgrader.autograded import Record
 from autograder.gradebooks.nbgrader.layout import Layout, test_id
@@ -47,7 +47,7 @@ def mark(judge: Judge, job: Job) -> Marked:
     else:
         result, work = judged(judge, job.student, upload)
         result, sources = _weighted(result, job.layout), work.sources
-    with speaking(judge.kit.catalogue):
+    with speaking(judge.spec.catalogue):
         if job.bad_timestamp:
             cause = _("timestamp.txt holds no date, so it is not known when this was handed in.")
             result = judge.unscored(job.student, "unreadable", cause)

@@ -26,7 +26,7 @@ from autograder.gradebooks.nbgrader.layout import NO_KERNEL
 from autograder.language import _, speaking
 
 if TYPE_CHECKING:
-    from autograder.checks.judge import Judge
+    from autograder.evaluation.judge import Judge
     from autograder.gradebooks.nbgrader.desk import Desk
 
 

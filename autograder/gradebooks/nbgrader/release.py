@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course import lesson
+from autograder.course import release as handout
 from autograder.course.lesson import LessonCell
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.gradebooks.nbgrader import configuration, layout, settings
-from autograder.gradebooks.nbgrader.folders import Folders, write_whole
+from autograder.gradebooks.nbgrader.folders import Folders, write_all
 from autograder.gradebooks.nbgrader.settings import Settings
-from autograder.handout import release as handout
 from autograder.language import _, speaking
 from autograder.storage import digest
 
 
 def release(prepared: Prepared, folder: Path) -> list[str]:
     """Gives what to tell the instructor."""
-    name, folder = prepared.kit.name, folder.resolve()
+    name, folder = prepared.spec.name, folder.resolve()
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Name a folder for --nbgrader.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -32,7 +32,7 @@ def release(prepared: Prepared, folder: Path) -> list[str]:
     source, before = folders.of("source"), settings.load(folders.root).get(name)
     if not before and any(source.glob("*")):
         raise UserError(f"{source} holds an assignment that autograder did not write. Move it.")
-    with speaking(prepared.kit.catalogue):
+    with speaking(prepared.spec.catalogue):
         marks = (clearer.begin_solution_delimeter, clearer.end_solution_delimeter)
         notebook = _notebook(list(_cells(prepared, marks)))
 
@@ -41,12 +41,12 @@ def release(prepared: Prepared, folder: Path) -> list[str]:
         old = (source / folders.notebook).read_bytes()
         if digest(old) not in (before.source_digest, digest(notebook)):
             kept = folders.root / "replaced" / f"{name}-{digest(old)[:8]}.ipynb"
-            write_whole(kept, old)
+            write_all(kept.parent, {kept.name: old})
             report.append(f"The source notebook had been edited. That version is now {kept}.")
     configuration.install(folder, app.coursedir.course_id)
     now = Settings(
         course=settings.pointer(folders.root, prepared.assignment.root),
-        language=prepared.kit.language,
+        language=prepared.spec.language,
         trust_submissions=bool(before and before.trust_submissions),
         source_digest=digest(notebook),
     )
@@ -73,7 +73,7 @@ def _cells(prepared: Prepared, marks: tuple[str, str]) -> Iterator[dict[str, Any
         seen[cell.role + cell.part] += 1
         nth = seen[cell.role + cell.part]
         if cell.role == "check" and nth == 1:
-            points = prepared.kit.points[cell.part]
+            points = prepared.spec.points[cell.part]
             made["metadata"] = layout.metadata(layout.test_id(cell.part), points, locked=True)
         elif cell.role == "solution":
             name = layout.solution_id(cell.part or f"cell-{nth}")

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from autograder.errors import UserError
-from autograder.gradebooks.nbgrader.folders import write_whole
+from autograder.gradebooks.nbgrader.folders import write_all
 
 FILE = "autograder.json"
 
@@ -35,7 +35,7 @@ def save(root: Path, assignment: str, settings: Settings) -> None:
     stored = load(root)
     if stored.get(assignment) != settings:
         encoded = msgspec.json.encode(stored | {assignment: settings})
-        write_whole(root / FILE, msgspec.json.format(encoded) + b"\n")
+        write_all(root, {FILE: msgspec.json.format(encoded) + b"\n"})
 
 
 def pointer(root: Path, course: Path) -> str | None:

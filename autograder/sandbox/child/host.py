@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from msgspec import Raw
 
+from autograder.loading.loader import Loader, syntax_error
+from autograder.loading.parsing import Broken
+from autograder.loading.program import Program
 from autograder.sandbox import wire
 from autograder.sandbox.child import figures
-from autograder.sandbox.child.loader import Loader, syntax_error
-from autograder.sandbox.child.parsing import Broken
 from autograder.sandbox.child.plain import plain
-from autograder.sandbox.child.program import Program
 from autograder.sandbox.values import File
 from autograder.sandbox.wire import Batch, Call, Open, Outcome, Raised, Replies, Survey
 

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from autograder.checks.declare import Tier
-from autograder.checks.replay import Replay, Verdict
 from autograder.checks.wording import root_cause
-from autograder.course.manifest import Manifest
+from autograder.evaluation.replay import Replay, Verdict
 from autograder.results.model import Place
 from autograder.sandbox.session import Session, Stop
 from autograder.sandbox.wire import Survey
+from autograder.spec.manifest import Manifest
 
 
 class CheckFault(Exception):
@@ -51,7 +51,7 @@ def functions_used(manifest: Manifest, survey: Survey) -> dict[str, frozenset[st
     }
 
 
-class Trial:
+class SubmissionRun:
     def __init__(self, manifest: Manifest, replay: Replay, session: Session) -> None:
         self.session = session
         self.attempts: dict[str, Attempt] = {}

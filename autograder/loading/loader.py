@@ -10,9 +10,9 @@ from functools import partial
 from types import FrameType, ModuleType
 from typing import Any
 
+from autograder.loading.module import Module, Statement
+from autograder.loading.program import Program
 from autograder.results.model import Place
-from autograder.sandbox.child.module import Module, Statement
-from autograder.sandbox.child.program import Program
 from autograder.sandbox.wire import Raised
 
 _MAX_FRAMES = 6

@@ -9,13 +9,13 @@ QUIZ_NAMES = ("quiz_answers", "QUIZ_ANSWERS", "answers", "ANSWERS", "quiz", "QUI
 
 # A curve is a vector that feedback may plot. Data is compared as it comes.
 # A plot is what the function draws, whatever it returns.
-Kind = Literal["number", "vector", "curve", "matrix", "text", "data", "plot"]
+ReturnKind = Literal["number", "vector", "curve", "matrix", "text", "data", "plot"]
 
 
 class Function(Struct, frozen=True, forbid_unknown_fields=True):
     """A graded function, which is also the part of that name."""
 
-    returns: dict[str, Kind]
+    returns: dict[str, ReturnKind]
     also_called: tuple[str, ...] = ()
     # If it fails while it calls one of these that is itself wrong, that one is the cause.
     builds_on: tuple[str, ...] = ()

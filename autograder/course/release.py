@@ -8,23 +8,20 @@ from pathlib import Path
 import msgspec
 
 import autograder
-from autograder.checks.kit import Kit
 from autograder.course import extraction, lesson, translations
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
-from autograder.handout.home import KIT
+from autograder.handout.home import SPEC
 from autograder.language import _, speaking
+from autograder.spec.compiled import PublicSpec
 from autograder.storage import digest
 
 _CONTENTS = "checks/released.txt"
 _CHECKER_FILES = (
     *("__init__.py", "errors.py", "language.py", "pytest_plugin.py", "sources.py", "storage.py"),
-    *("checks/*.py", "intake/*.py", "sandbox/*.py", "sandbox/child/*.py"),
-    *("course/__init__.py", "course/manifest.py"),
-    *("handout/__init__.py", "handout/home.py", "handout/notebook.py", "handout/own_work.py"),
-    "handout/fonts.py",
-    *("reports/__init__.py", "reports/terminal.py"),
-    *("results/__init__.py", "results/model.py", "results/scoring.py"),
+    *(f"{name}/*.py" for name in "checks intake sandbox sandbox/child spec values loading".split()),  # noqa: SIM905
+    *("quiz/*.py", "evaluation/*.py", "diagnosis/*.py", "handout/*.py", "results/*.py"),
+    *("reports/__init__.py", "reports/terminal.py", "text.py"),
 )
 _REQUIRED: tuple[str, ...] = (
     "click",
@@ -45,7 +42,7 @@ if sys.version_info < (3, 11):
 try:
     from autograder.language import speaking
 
-    # For what is said before the kit is read, or because it cannot be.
+    # For what is said before the spec is read, or because it cannot be.
     with speaking({catalogue!a}):
         from autograder.handout.home import main
 
@@ -67,19 +64,19 @@ def support_files(prepared: Prepared) -> dict[str, bytes]:
     assignment = prepared.assignment
     public = assignment.check_files(assignment.public)
     return {
-        "check.pyz": _checker(prepared.kit),
+        "check.pyz": _checker(prepared.spec),
         "conftest.py": _CONFTEST.encode(),
         "pytest.ini": _PYTEST_INI.encode(),
         "requirements.txt": _requirements().encode(),
-        KIT: msgspec.msgpack.encode(_public_kit(prepared)),
+        SPEC: msgspec.msgpack.encode(_public_spec(prepared)),
         **{f"checks/{path.name}": path.read_bytes() for path in public},
         **{f"data/{name}": content for name, content in assignment.data.items()},
     }
 
 
 def handout_files(prepared: Prepared) -> dict[str, bytes]:
-    with speaking(prepared.kit.catalogue):
-        texts = lesson.stubs(prepared.assignment) | {"README.md": _instructions(prepared.kit)}
+    with speaking(prepared.spec.catalogue):
+        texts = lesson.stubs(prepared.assignment) | {"README.md": _instructions(prepared.spec)}
     return support_files(prepared) | {name: text.encode() for name, text in texts.items()}
 
 
@@ -114,13 +111,13 @@ def _entry(name: str, content: bytes) -> str:
     return f"{digest(content)} {name}"
 
 
-def _checker(kit: Kit) -> bytes:
+def _checker(spec: PublicSpec) -> bytes:
     """A zipapp with fixed dates, so that one engine always gives the same bytes."""
-    with speaking(kit.catalogue):
+    with speaking(spec.catalogue):
         main = _MAIN.format(
             too_old=_("The checker needs Python 3.11 or newer."),
             missing=_("No module named {module!r}. Run: python -m pip install -r requirements.txt"),
-            catalogue=_only(kit, translations.engine_sources()),
+            catalogue=_only(spec, translations.engine_sources()),
         )
     package = Path(autograder.__path__[0])
     paths = sorted(path for pattern in _CHECKER_FILES for path in package.glob(pattern))
@@ -138,27 +135,27 @@ def _requirements() -> str:
     return "".join(f"{line}\n" for line in ours if line.partition(">")[0] in _REQUIRED)
 
 
-def _public_kit(prepared: Prepared) -> Kit:
-    kit, assignment = prepared.kit, prepared.assignment
+def _public_spec(prepared: Prepared) -> PublicSpec:
+    spec, assignment = prepared.spec, prepared.assignment
     public = [check for check in prepared.checks if not check.hidden]
     # A translation is as secret as its source, so each is kept only if the source is public.
     shown = translations.engine_sources() | {check.title for check in public}
-    shown |= {text for hint in kit.hints.values() for text in (hint.title, hint.text)}
-    shown |= {question.explanation for question in kit.questions.values()}
+    shown |= {text for hint in spec.hints.values() for text in (hint.title, hint.text)}
+    shown |= {question.explanation for question in spec.questions.values()}
     for path in assignment.check_files(assignment.public):
         shown |= {text for _kind, text in extraction.check_texts(path)}
     return msgspec.structs.replace(
-        kit,
-        practice={check.name: kit.practice[check.name] for check in public},
-        catalogue=_only(kit, shown),
+        spec,
+        practice={check.name: spec.practice[check.name] for check in public},
+        catalogue=_only(spec, shown),
     )
 
 
-def _only(kit: Kit, sources: set[str]) -> dict[str, str]:
-    return {source: text for source, text in kit.catalogue.items() if source in sources}
+def _only(spec: PublicSpec, sources: set[str]) -> dict[str, str]:
+    return {source: text for source, text in spec.catalogue.items() if source in sources}
 
 
-def _instructions(kit: Kit) -> str:
+def _instructions(spec: PublicSpec) -> str:
     return _(
         """# {title}
 
@@ -201,4 +198,4 @@ A check in the notebook sees the cells that you have run; grading sees the file 
 saved. So save, and run `python check.pyz` once more. Grading uses other numbers, but asks for
 nothing more. Graded quiz answers are marked only then.
 """
-    ).format(title=_(kit.manifest.title), name=kit.name)
+    ).format(title=_(spec.manifest.title), name=spec.name)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.compare import agrees, numbers
-from autograder.checks.kit import Probes
 from autograder.checks.proxies import split
-from autograder.course.manifest import Kind
 from autograder.sandbox import wire
 from autograder.sandbox.values import Opaque
 from autograder.sandbox.wire import Outcome, Raised
+from autograder.spec.compiled import Probes
+from autograder.spec.manifest import ReturnKind
 from autograder.storage import digest
 
 _MISSING, _SURPLUS = Opaque("missing"), Opaque("surplus")
@@ -24,7 +24,7 @@ _CONVINCING = 3
 View = list[Any] | Raised
 
 
-def view(returns: dict[str, Kind], encoded: bytes) -> View:
+def view(returns: dict[str, ReturnKind], encoded: bytes) -> View:
     outcome = wire.decode(encoded, Outcome)
     if outcome.raised:
         return outcome.raised
@@ -45,7 +45,7 @@ def same(first: View, second: View, result: int) -> bool:
 class Catalogue:
     """One function's right and wrong behaviours."""
 
-    returns: dict[str, Kind]
+    returns: dict[str, ReturnKind]
     probes: Probes
 
     def views(self, outcomes: Sequence[bytes]) -> list[View]:

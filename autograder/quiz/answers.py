@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.compare import numbers
-from autograder.checks.kit import Key
-from autograder.course.manifest import Question
 from autograder.language import _
 from autograder.results.model import Answer
+from autograder.spec.compiled import Key
+from autograder.spec.manifest import Question
 
 _MAX_TYPED = 600
 _SEPARATORS = re.compile(r"[,;/&+|、]|\band\b|以及|还有|和|与|及|跟")

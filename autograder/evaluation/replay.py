@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import Miss
+from autograder.checks.compare import CheckFailed
 from autograder.checks.declare import Check, Tier, blame
-from autograder.checks.kit import Example, Recording
 from autograder.checks.proxies import Ask, Solution
-from autograder.course.manifest import Manifest
 from autograder.language import _
 from autograder.sandbox import wire
 from autograder.sandbox.launch import SandboxError
 from autograder.sandbox.session import Session, Stop
+from autograder.spec.compiled import Example, Recording
+from autograder.spec.manifest import Manifest
 
 _MAX_REMEMBERED = 20_000
 _MAX_REMEMBERED_BYTES = 32 << 20
@@ -31,7 +31,7 @@ class Verdict:
     check: Check
     # Whether it compares with the reference on drawn inputs, which no constant can pass.
     evidence: bool
-    miss: Miss | None = None
+    miss: CheckFailed | None = None
     # The check itself raised, on a result that it did not foresee or through a fault of its own.
     fault: str = ""
 
@@ -51,11 +51,11 @@ def run_example(check: Check, arguments: bytes, student: Solution, reference: So
         raise RuntimeError(f"a check cannot skip or exit ({type(error).__name__})") from None
 
 
-def as_miss(error: AssertionError, student: Solution) -> Miss:
+def as_miss(error: AssertionError, student: Solution) -> CheckFailed:
     # pytest adds lines of its own to an assertion's message.
     said = str(error).partition("\n")[0]
     plain = _(said) if said and not said.startswith("assert ") else _("This does not hold.")
-    miss = error if isinstance(error, Miss) else Miss(plain)
+    miss = error if isinstance(error, CheckFailed) else CheckFailed(plain)
     miss.call = student.last_call
     return miss
 
@@ -143,7 +143,7 @@ class Replay:
             except (Stop, SandboxError, wire.WireError):
                 raise
             except Exception as error:
-                miss = Miss(_("This does not hold."), call=student.last_call)
+                miss = CheckFailed(_("This does not hold."), call=student.last_call)
                 fault = f"{check.path.name}, {check.name}, {blame(error, check.path)}"
                 return Verdict(check, evidence, miss, fault)
         return Verdict(check, evidence)

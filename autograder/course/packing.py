@@ -9,35 +9,35 @@ from pathlib import Path
 
 from msgspec import Struct, msgpack
 
-from autograder.checks.kit import Kit, Secrets
 from autograder.course.assignment import Assignment
 from autograder.course.prepare import Prepared
+from autograder.spec.compiled import PublicSpec, Secrets
 
 # Its input closes when we are done, and also when we are killed.
 _SWEEP = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1])"
 
 
-class _Parcel(Struct, frozen=True):
+class _Packed(Struct, frozen=True):
     files: dict[str, bytes]
     # The recordings travel as they are, since the seed alone does not reproduce them.
-    kit: Kit
+    spec: PublicSpec
     secrets: Secrets
 
 
 def pack(prepared: Prepared) -> bytes:
     root, paths = prepared.assignment.root, sorted(prepared.assignment.files())
     files = {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
-    return msgpack.encode(_Parcel(files, prepared.kit, prepared.secrets))
+    return msgpack.encode(_Packed(files, prepared.spec, prepared.secrets))
 
 
 @contextmanager
 def opened(packed: bytes) -> Iterator[Prepared]:
     """Its files lie in a private folder until the block ends."""
-    parcel = msgpack.decode(packed, type=_Parcel)
+    contents = msgpack.decode(packed, type=_Packed)
     root = Path(tempfile.mkdtemp(prefix="autograder-course-")).resolve()
     sweep = [sys.executable, "-I", "-S", "-c", _SWEEP, str(root)]
     with subprocess.Popen(sweep, stdin=subprocess.PIPE, start_new_session=True):
-        for name, content in parcel.files.items():
+        for name, content in contents.files.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
-        yield Prepared(Assignment(parcel.kit.name, root, root), parcel.kit, parcel.secrets)
+        yield Prepared(Assignment(contents.spec.name, root, root), contents.spec, contents.secrets)

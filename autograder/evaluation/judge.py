@@ -8,14 +8,12 @@ from dataclasses import replace as replace_field
 from msgspec.structs import replace
 
 from autograder.checks import wording
-from autograder.checks.compare import UNSAID, Miss
+from autograder.checks.compare import UNSAID, CheckFailed
 from autograder.checks.declare import Check, Tier
-from autograder.checks.diagnose import Diagnosis, Diagnostician
-from autograder.checks.kit import Kit, Secrets
-from autograder.checks.quiz_part import judge_quiz
-from autograder.checks.replay import Replay, Verdict
-from autograder.checks.trial import Attempt, CheckFault, Trial
-from autograder.course.manifest import QUIZ
+from autograder.diagnosis.diagnose import Diagnosis, Diagnostician
+from autograder.evaluation.quiz_part import judge_quiz
+from autograder.evaluation.replay import Replay, Verdict
+from autograder.evaluation.run import Attempt, CheckFault, SubmissionRun
 from autograder.language import _, speaking
 from autograder.results import scoring
 from autograder.results.model import (
@@ -31,6 +29,8 @@ from autograder.sandbox import wire
 from autograder.sandbox.launch import Sandbox, SandboxError
 from autograder.sandbox.session import Session, Stop
 from autograder.sources import Source
+from autograder.spec.compiled import PublicSpec, Secrets
+from autograder.spec.manifest import QUIZ
 
 _MAX_NOTES = 5
 
@@ -40,25 +40,25 @@ class Judge:
 
     def __init__(
         self,
-        kit: Kit,
+        spec: PublicSpec,
         checks: list[Check],
         sandbox: Sandbox,
         secrets: Secrets | None = None,
         reveal: bool = False,
         appeal: bool = False,
     ) -> None:
-        self.kit, self.sandbox, self.checks = kit, sandbox, checks
+        self.spec, self.sandbox, self.checks = spec, sandbox, checks
         self.secrets = secrets
         self.keys = secrets.keys if secrets else {}
         self.reveal, self._appeal = reveal or appeal, appeal
-        self._practice = self._grading = Replay(kit.manifest, checks, kit.practice)
+        self._practice = self._grading = Replay(spec.manifest, checks, spec.practice)
         if secrets and secrets.grading:
-            self._grading = Replay(kit.manifest, checks, secrets.grading)
-        self._diagnostician = Diagnostician(kit)
+            self._grading = Replay(spec.manifest, checks, secrets.grading)
+        self._diagnostician = Diagnostician(spec)
 
     def open(self, sources: Sequence[Source]) -> Session:
-        manifest = self.kit.manifest
-        request = wire.Open(tuple(sources), manifest.spellings(), self.kit.name, manifest.plots())
+        manifest = self.spec.manifest
+        request = wire.Open(tuple(sources), manifest.spellings(), self.spec.name, manifest.plots())
         return Session(self.sandbox, request, manifest.cpu_seconds)
 
     def result(
@@ -69,9 +69,9 @@ class Judge:
         only: Collection[str] = (),
     ) -> Result:
         """`problems` are the files that could not be read. It never raises."""
-        with speaking(self.kit.catalogue):
+        with speaking(self.spec.catalogue):
             try:
-                return self._result(student, sources, problems, only or self.kit.points)
+                return self._result(student, sources, problems, only or self.spec.points)
             except (Stop, wire.WireError):
                 cause = _("The code is too large or too tangled to be read within the limits.")
                 return self.unscored(student, "unreadable", cause)
@@ -88,8 +88,8 @@ class Judge:
             student=student,
             status=status,
             score=None,
-            max_score=sum(self.kit.points.values()),
-            assignment=self.kit.name,
+            max_score=sum(self.spec.points.values()),
+            assignment=self.spec.name,
             message=cause,
         )
 
@@ -104,21 +104,21 @@ class Judge:
             return self.unscored(student, "unreadable", " ".join(problems))
         session = self.open(sources)
         try:
-            trial = Trial(self.kit.manifest, self._grading, session)
+            trial = SubmissionRun(self.spec.manifest, self._grading, session)
             trial.run(wanted)
             parts = {}
             answers: dict[str, Answer] = {}
             if QUIZ in wanted and (stopped := trial.stopped_under(QUIZ)):
                 parts[QUIZ] = self._blocked(QUIZ, stopped)
             elif QUIZ in wanted:
-                parts[QUIZ], answers = judge_quiz(self.kit, self.keys, session, sources)
+                parts[QUIZ], answers = judge_quiz(self.spec, self.keys, session, sources)
             # The scores are settled. Nothing that happens from here on can change them.
             trial.run_notes()
             session.renew_budgets()
             parts |= {name: self._part(trial, name) for name in wanted if name != QUIZ}
         finally:
             session.close()
-        parts = {name: parts[name] for name in self.kit.points if name in parts}
+        parts = {name: parts[name] for name in self.spec.points if name in parts}
         if all(part.status in ("unattempted", "blocked") for part in parts.values()):
             # The work may well be in what could not be read.
             if problems:
@@ -137,7 +137,7 @@ class Judge:
             score=scoring.total(parts),
             max_score=sum(part.max_score for part in parts.values()),
             parts=parts,
-            assignment=self.kit.name,
+            assignment=self.spec.name,
             notes=(*problems, *_remarks(sources, session.survey, parts))[:_MAX_NOTES],
             answers=answers,
         )
@@ -145,28 +145,28 @@ class Judge:
     def _blocked(self, name: str, causes: Sequence[str]) -> PartResult:
         problem = _("This needs {names} to work first.").format(names=", ".join(causes))
         return PartResult(
-            "blocked", 0.0, self.kit.points[name], message=problem, failure=Failure(problem)
+            "blocked", 0.0, self.spec.points[name], message=problem, failure=Failure(problem)
         )
 
-    def _part(self, trial: Trial, name: str) -> PartResult:
+    def _part(self, trial: SubmissionRun, name: str) -> PartResult:
         attempt, definition = trial.attempts[name], trial.session.survey.definitions.get(name)
         passed = {verdict.check: not verdict.miss for verdict in attempt.verdicts}
         evidence = {verdict.check for verdict in attempt.verdicts if verdict.evidence}
         own = [c for c in self.checks if c.terms.part == name and c.terms.tier != "note"]
         marks = [
-            scoring.Mark(
+            scoring.CheckScore(
                 c.terms.points, passed.get(c, False), c.terms.tier == "edge", c in evidence
             )
             for c in own
         ]
-        score = 0.0 if attempt.blocked_by else scoring.part_score(self.kit.points[name], marks)
+        score = 0.0 if attempt.blocked_by else scoring.part_score(self.spec.points[name], marks)
         untouched = attempt.undefined or (definition and not definition.attempted and not score)
         if untouched:
             part = self._unattempted(trial, name)
         elif attempt.blocked_by:
             part = self._blocked(name, attempt.blocked_by)
         elif all(mark.passed for mark in marks):
-            part = PartResult("passed", score, self.kit.points[name])
+            part = PartResult("passed", score, self.spec.points[name])
         else:
             part = self._failed(trial, name, score)
         notes = [_(verdict.check.title) for verdict in attempt.failed("note")]
@@ -182,7 +182,7 @@ class Judge:
             notes=tuple(notes),
         )
 
-    def _unattempted(self, trial: Trial, name: str) -> PartResult:
+    def _unattempted(self, trial: SubmissionRun, name: str) -> PartResult:
         if trial.attempts[name].undefined:
             problem = _("No function called {name} was found at the top level of your work.")
         else:
@@ -191,7 +191,7 @@ class Judge:
         failure = Failure(problem.format(name=name))
         return self._explained("unattempted", name, 0.0, failure, diagnosis)
 
-    def _failed(self, trial: Trial, name: str, score: float) -> PartResult:
+    def _failed(self, trial: SubmissionRun, name: str, score: float) -> PartResult:
         attempt = trial.attempts[name]
         tier: Tier = "edge" if attempt.sound else "core"
         if stop := attempt.stops.get(tier):
@@ -204,7 +204,7 @@ class Judge:
         diagnosis = Diagnosis()
         if mistake := verdict.check.terms.mistake:
             diagnosis = Diagnosis(self._diagnostician.known(mistake))
-        elif name in self.kit.manifest.functions:
+        elif name in self.spec.manifest.functions:
             diagnosis = self._diagnostician.diagnose(trial.session, name, miss)
         if not diagnosis.named and not diagnosis.behaviour:
             kind = miss.raised.type if miss.raised else "wrong"
@@ -218,7 +218,7 @@ class Judge:
         return self._explained(status, name, score, failure, diagnosis)
 
     def _counterexample(
-        self, trial: Trial, name: str, attempt: Attempt, tier: Tier
+        self, trial: SubmissionRun, name: str, attempt: Attempt, tier: Tier
     ) -> tuple[Verdict, bool]:
         """The failure to show, and whether its input is a practice one."""
         first = attempt.failed(tier)[0]
@@ -236,7 +236,7 @@ class Judge:
         name = wire.decode(call, wire.Call).name
         definition = session.survey.definitions.get(name)
         called = definition.place.function if definition else name
-        return wording.pasteable(call, called, self.kit.parameters[name])
+        return wording.pasteable(call, called, self.spec.parameters[name])
 
     def _explained(
         self, status: PartStatus, name: str, score: float, failure: Failure, diagnosis: Diagnosis
@@ -245,7 +245,7 @@ class Judge:
         return PartResult(
             status,
             score,
-            self.kit.points[name],
+            self.spec.points[name],
             mistake=found.mistake if found else None,
             message=wording.message(f"{found.title} {found.hint}" if found else "", failure),
             mistake_title=found.title if found else "",
@@ -256,7 +256,7 @@ class Judge:
         )
 
 
-def described(miss: Miss, with_answer: bool) -> Failure:
+def described(miss: CheckFailed, with_answer: bool) -> Failure:
     if miss.raised:
         return wording.exception_failure(miss.raised)
     got = wording.shown(miss.got)

@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from autograder.checks import quiz
-from autograder.checks.kit import Key, Kit
 from autograder.checks.wording import exception_failure, message, stop_failure, stop_status
-from autograder.course.manifest import QUIZ, QUIZ_NAMES
 from autograder.language import _
+from autograder.quiz import answers as quiz
 from autograder.results.model import Answer, Failure, PartResult, PartStatus, Place
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session, Stop
 from autograder.sources import Source
+from autograder.spec.compiled import Key, PublicSpec
+from autograder.spec.manifest import QUIZ, QUIZ_NAMES
 
 _MAX_LINES = 2000
 
 
 def judge_quiz(
-    kit: Kit, keys: Mapping[str, Key], session: Session, sources: Sequence[Source] = ()
+    spec: PublicSpec, keys: Mapping[str, Key], session: Session, sources: Sequence[Source] = ()
 ) -> tuple[PartResult, dict[str, Answer]]:
     """With no keys, it is worth nothing, and passes once every answer is well formed."""
     table, status, failure = _table(session)
@@ -26,9 +26,9 @@ def judge_quiz(
         text = _("Python cannot run {table}, but your answers were read all the same. {error}")
         notes.append(text.format(table=QUIZ_NAMES[0], error=failure.problem))
         status, failure = None, None
-    answers = quiz.mark(kit.questions, table, kit.wordings, keys)
-    graded = {name: answers[name] for name, question in kit.questions.items() if question.graded}
-    score = sum(kit.questions[name].points for name, a in graded.items() if a.status == "right")
+    answers = quiz.mark(spec.questions, table, spec.wordings, keys)
+    graded = {name: answers[name] for name, question in spec.questions.items() if question.graded}
+    score = sum(spec.questions[name].points for name, a in graded.items() if a.status == "right")
     missing = [name for name, answer in graded.items() if answer.status == "missing"]
     lines = [f"{name}: {a.remark}" for name, a in graded.items() if a.status == "malformed"]
     if len(missing) == len(graded):
@@ -39,7 +39,7 @@ def judge_quiz(
     # Which ones stays unsaid: with two choices, "wrong" would give the key away.
     if any(answer.status == "wrong" for answer in graded.values()):
         lines.append(_("Not every answer is right."))
-    known = {quiz.folded(name) for name in kit.questions}
+    known = {quiz.folded(name) for name in spec.questions}
     notes += [
         _("{name} is not a question of this quiz.").format(name=repr(str(name)[:40]))
         for name in table
@@ -60,7 +60,7 @@ def judge_quiz(
     part = PartResult(
         status or "failed",
         float(score),
-        kit.points[QUIZ] if keys else 0.0,
+        spec.points[QUIZ] if keys else 0.0,
         message=message("", failure),
         failure=failure,
         definition=definition.place if definition else None,

@@ -1,8 +1,8 @@
-"""All that judging needs, as plain data. A handout carries a `Kit`, and never `Secrets`."""
+"""All that judging needs, as plain data. A handout carries a `PublicSpec`, and never `Secrets`."""
 
 from msgspec import Struct
 
-from autograder.course.manifest import Manifest, Question
+from autograder.spec.manifest import Manifest, Question
 
 
 class Exchange(Struct, array_like=True, frozen=True):
@@ -48,7 +48,7 @@ class Probes(Struct, frozen=True):
     wrong: tuple[Signature, ...] = ()
 
 
-class Kit(Struct, frozen=True):
+class PublicSpec(Struct, frozen=True):
     name: str
     manifest: Manifest
     points: dict[str, float]

@@ -7,9 +7,9 @@ from collections import defaultdict
 from functools import cached_property
 from types import CodeType
 
+from autograder.loading import names, parsing
+from autograder.loading.parsing import Broken
 from autograder.results.model import Place
-from autograder.sandbox.child import names, parsing
-from autograder.sandbox.child.parsing import Broken
 from autograder.sources import Cell, Source
 
 _DECLARATIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Try, Broken)

@@ -12,22 +12,22 @@ from msgspec.structs import replace
 
 from autograder.checks import wording
 from autograder.checks.declare import Check
-from autograder.checks.judge import Judge, described
 from autograder.checks.proxies import Ask, Solution
-from autograder.checks.replay import as_miss
-from autograder.checks.trial import functions_used
-from autograder.course.manifest import QUIZ
 from autograder.errors import UserError
+from autograder.evaluation.judge import Judge, described
+from autograder.evaluation.replay import as_miss
+from autograder.evaluation.run import functions_used
 from autograder.handout import own_work
 from autograder.language import _, speaking
 from autograder.results.model import PartResult, Result
 from autograder.sandbox.session import Session, Stop
+from autograder.spec.manifest import QUIZ
 
 # Each round draws anew as many examples as grading replays.
 _ROUNDS = 5
 
 
-class Bench:
+class PytestRunner:
     def __init__(self, folder: Path, submission: Path | None) -> None:
         self._cleanup = ExitStack()
         self._ask_reference: Ask | None = None
@@ -62,7 +62,7 @@ class Bench:
         return self._result.parts[name]
 
     def run_quiz(self) -> None:
-        if QUIZ not in self._judge.kit.points:
+        if QUIZ not in self._judge.spec.points:
             pytest.skip("this assignment has no quiz")
         if (part := self._part(QUIZ)).status != "passed":
             _fail(part.message)
@@ -70,7 +70,7 @@ class Bench:
     def run(self, name: str, test: Callable[..., None]) -> None:
         [check] = [check for check in self._judge.checks if check.name == name]
         part = self._part(check.terms.part)
-        with speaking(self._judge.kit.catalogue):
+        with speaking(self._judge.spec.catalogue):
             if check.terms.tier == "note":
                 if _(check.title) in part.notes:
                     pytest.skip(_(check.title))
@@ -93,7 +93,7 @@ class Bench:
         return self._session.run(function, [call])[0]
 
     def _search(self, check: Check, test: Any, part: PartResult, ask_reference: Ask) -> None:
-        manifest = self._judge.kit.manifest
+        manifest = self._judge.spec.manifest
         student = Solution(
             manifest, self._ask_student, functions_used(manifest, self._session.survey)
         )
@@ -118,6 +118,6 @@ class Bench:
 
 
 def _fail(message: str) -> NoReturn:
-    from autograder.reports.terminal import printable
+    from autograder.text import visible
 
-    raise pytest.fail.Exception(printable(message), pytrace=False) from None
+    raise pytest.fail.Exception(visible(message), pytrace=False) from None

@@ -3,7 +3,7 @@
 import ast
 from functools import cached_property
 
-from autograder.sandbox.child.module import Module, Statement
+from autograder.loading.module import Module, Statement
 from autograder.sandbox.wire import Definition, Open
 
 Choice = tuple[Module, str]

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import Miss
+from autograder.checks.compare import CheckFailed
 from autograder.checks.declare import Check, blame
-from autograder.checks.kit import Example, Exchange, Recording
 from autograder.checks.proxies import Solution
-from autograder.checks.replay import run_example
 from autograder.checks.wording import root_cause, shown
-from autograder.course.manifest import Manifest
 from autograder.errors import AuthorError
+from autograder.evaluation.replay import run_example
 from autograder.sandbox import wire
 from autograder.sandbox.session import Trusted
 from autograder.sandbox.values import tagged
+from autograder.spec.compiled import Example, Exchange, Recording
+from autograder.spec.manifest import Manifest
 from autograder.storage import digest
 
 # By the name of the check: each example's encoded arguments, and whether it is pinned.
@@ -33,7 +33,7 @@ def nudged(value: Any) -> Any:
 
 
 def _particulars(error: AssertionError) -> str:
-    if not isinstance(error, Miss):
+    if not isinstance(error, CheckFailed):
         return ""
     if not error.raised:
         values = {"Expected": shown(error.expected), "Got": shown(error.got)}

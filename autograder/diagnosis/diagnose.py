@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import general_mistakes as general
-from autograder.checks.compare import Miss
-from autograder.checks.general_mistakes import Named, named
-from autograder.checks.kit import Kit
-from autograder.checks.signatures import Catalogue, View, same
+from autograder.checks.compare import CheckFailed
+from autograder.diagnosis import general_mistakes as general
+from autograder.diagnosis.general_mistakes import Named, named
+from autograder.diagnosis.signatures import Catalogue, View, same
 from autograder.language import N_, _
 from autograder.results.model import Curve
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session, Stop
 from autograder.sandbox.wire import Call, Dress, Raised
+from autograder.spec.compiled import PublicSpec
 
 _SHAPES: dict[Dress, str] = {
     "columns": N_("column vectors"),
@@ -37,23 +37,25 @@ class Diagnosis:
 
 
 class Diagnostician:
-    def __init__(self, kit: Kit) -> None:
-        self._kit = kit
+    def __init__(self, spec: PublicSpec) -> None:
+        self._spec = spec
         self._catalogues = {
-            name: Catalogue(kit.manifest.functions[name].returns, probes)
-            for name, probes in kit.probes.items()
+            name: Catalogue(spec.manifest.functions[name].returns, probes)
+            for name, probes in spec.probes.items()
         }
-        parameters = {p for names in kit.parameters.values() for p in names}
-        self._never_global = {name.casefold() for name in (*parameters, *kit.manifest.never_global)}
+        parameters = {p for names in spec.parameters.values() for p in names}
+        self._never_global = {
+            name.casefold() for name in (*parameters, *spec.manifest.never_global)
+        }
 
     def known(self, mistake: str) -> Named:
-        if mistake not in self._kit.hints:
+        if mistake not in self._spec.hints:
             return named(mistake)
-        hint = self._kit.hints[mistake]
+        hint = self._spec.hints[mistake]
         return Named(mistake, _(hint.title), _(hint.text))
 
-    def diagnose(self, session: Session, function: str, miss: Miss) -> Diagnosis:
-        parameters = ", ".join(self._kit.parameters[function])
+    def diagnose(self, session: Session, function: str, miss: CheckFailed) -> Diagnosis:
+        parameters = ", ".join(self._spec.parameters[function])
         definition = session.survey.definitions[function]
         if miss.raised and (
             found := general.from_exception(miss.raised, parameters, self._never_global)
@@ -72,7 +74,7 @@ class Diagnostician:
             return replace(diagnosis, named=general.from_conversion(miss.raised))
         return replace(diagnosis, named=general.from_unused_parameter(definition))
 
-    def _by_behaviour(self, session: Session, function: str, miss: Miss) -> Diagnosis:
+    def _by_behaviour(self, session: Session, function: str, miss: CheckFailed) -> Diagnosis:
         catalogue = self._catalogues[function]
         calls = catalogue.probes.calls
         views = catalogue.views(session.run(function, calls, fresh=True))
@@ -85,7 +87,7 @@ class Diagnostician:
         if wrong == len(catalogue.returns):
             return Diagnosis()
         if self._in_another_order(session, function, wrong):
-            parameters = ", ".join(self._kit.parameters[function])
+            parameters = ", ".join(self._spec.parameters[function])
             return Diagnosis(named("argument-order", parameters=parameters))
         mistake = catalogue.recognise(views)
         found = self.known(mistake) if mistake else None
@@ -96,7 +98,7 @@ class Diagnostician:
             found, "" if found else catalogue.behaviour(views), _curve(catalogue, views)
         )
 
-    def _depends_on_history(self, session: Session, function: str, miss: Miss) -> bool:
+    def _depends_on_history(self, session: Session, function: str, miss: CheckFailed) -> bool:
         """Whether the failing call comes out otherwise when it is the first."""
         if not miss.call or wire.decode(miss.call, Call).name != function:
             return False
@@ -122,7 +124,7 @@ class Diagnostician:
         return None
 
     def _in_another_order(self, session: Session, function: str, wrong: int) -> bool:
-        ours = [name.casefold() for name in self._kit.parameters[function]]
+        ours = [name.casefold() for name in self._spec.parameters[function]]
         theirs = [name.casefold() for name in session.survey.definitions[function].parameters]
         if theirs[: len(ours)] == ours or len(ours) > _MAX_PERMUTED:
             return False
@@ -138,7 +140,7 @@ class Diagnostician:
 
     def misnamed(self, session: Session, function: str) -> Named | None:
         """Whether another of the student's functions does this one's work."""
-        arity = len(self._kit.parameters[function])
+        arity = len(self._spec.parameters[function])
         others = [name for name, count in session.survey.others.items() if count == arity]
         if function not in self._catalogues or session.stops:
             return None

@@ -1,0 +1,1 @@
+"""Finds out why a part failed. Nothing here changes a score."""

@@ -1,0 +1,1 @@
+"""From a submission's text to its functions, classes and variables."""

@@ -1,0 +1,1 @@
+"""Reads quiz answers as people type them, and marks them."""

@@ -1,0 +1,1 @@
+"""An assignment as plain data: what its author declared, and what was recorded from it."""

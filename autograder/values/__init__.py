@@ -1,0 +1,1 @@
+"""Python values as bytes, as source text and as short descriptions."""
