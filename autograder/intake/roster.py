@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from autograder.errors import UserError
-from autograder.intake import archives, downloads, names
+from autograder.intake import archives, downloads, layouts, names
 from autograder.intake.flaws import Refused
 from autograder.intake.submissions import Entry, Item, Submission
 
@@ -22,9 +22,11 @@ class Roster(Struct, frozen=True):
 
     submissions: list[Submission]
     skipped: list[str]
+    # One sentence that says how the names were read.
+    reading: str = ""
 
 
-def discover(path: Path) -> Roster:
+def discover(path: Path, layout: str | None = None) -> Roster:
     """The class at `path`: a folder, a zip of one, or a Canvas or Moodle download."""
     try:
         entries = _folder_entries(path) if path.is_dir() else _zip_entries(path)
@@ -32,7 +34,11 @@ def discover(path: Path) -> Roster:
         raise UserError(f"Cannot read the submissions in {path}: {error.strerror}.") from error
     skipped = [f"{entry.name}: made by a tool, or hidden" for entry in entries if _is_odd(entry)]
     entries = _without_clutter(entries)
-    download = downloads.recognise(entries) or downloads.Download([], entries, [])
+    recognised = None if layout == "plain" else downloads.recognise(entries)
+    download = recognised or downloads.Download([], entries, [])
+    used = next((each.identity.lms for each in download.submissions if each.identity), "plain")
+    if layout not in (None, used):
+        raise UserError(f"{path} cannot be read with --layout {layout}.")
     skipped += download.skipped
     found = [(submission.student, submission) for submission in download.submissions]
     for entry in download.others:
@@ -45,7 +51,7 @@ def discover(path: Path) -> Roster:
         raise UserError(f"{path} holds no submissions: no file or folder of a student.{reasons}")
     _require_distinct_ids(found)
     submissions = sorted((submission for _, submission in found), key=lambda each: each.student)
-    return Roster(submissions, skipped)
+    return Roster(submissions, skipped, f"Read {path.name} as {layouts.TITLES[used]}.")
 
 
 def submission_at(path: Path, student: str | None = None) -> Submission:
