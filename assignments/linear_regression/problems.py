@@ -41,14 +41,12 @@ SCALES = (TENTHS, TINY_TARGETS, HOUSES)
 generators = st.integers(0, 2**63).map(np.random.default_rng)
 
 
-def with_ones(features):
-    return np.column_stack([np.ones(len(features)), features])
-
-
 def uncorrelated(rng, rows, count):
-    """Columns with mean 0 and spread 1 that have nothing in common."""
-    basis, _ = np.linalg.qr(with_ones(rng.normal(size=(rows, count))))
-    return basis[:, 1:] * np.sqrt(rows)
+    """An X whose features have mean 0, spread 1 and nothing in common."""
+    X = rng.normal(size=(rows, count + 1))
+    X[:, 0] = 1
+    X[:, 1:] = np.linalg.qr(X).Q[:, 1:] * np.sqrt(rows)
+    return X
 
 
 @st.composite
@@ -59,7 +57,8 @@ def problem(draw, kind):
     rng = draw(generators)
     if not kind.spreads:
         while True:
-            X = with_ones(rng.integers(-4, 6, (rows, count)))
+            X = rng.integers(-4, 6, (rows, count + 1)).astype(float)
+            X[:, 0] = 1
             if np.linalg.cond(X) < 20:
                 y, theta = rng.integers(-5, 10, rows), rng.choice([-2, -1, 1, 2, 3], count + 1)
                 order = [*range(rows), *[0] * kind.repeats]
@@ -67,7 +66,8 @@ def problem(draw, kind):
     mixing = np.eye(count) + np.triu(rng.uniform(-0.5, 0.5, (count, count)), 1) / count**0.5
     centres = rng.uniform(0.5, 2.5, count) * rng.choice([-1, 1], count)
     spreads = np.resize(kind.spreads, count)
-    X = with_ones(_digits((uncorrelated(rng, rows, count) @ mixing + centres) * spreads))
+    X = uncorrelated(rng, rows, count)
+    X[:, 1:] = _digits((X[:, 1:] @ mixing + centres) * spreads)
     units = kind.target / np.append(1, spreads)
     y = X @ (rng.normal(size=count + 1) * units) + rng.normal(size=rows) * kind.target
     return X, _digits(y), _digits(rng.normal(size=count + 1) * units)
@@ -107,14 +107,15 @@ def long_descents():
 def make_round_problem(rng):
     """One whose cost is a round bowl, on which descent converges in a few dozen steps."""
     rows, count = int(rng.integers(5, 9)), int(rng.integers(1, 4))
-    X = with_ones(_digits(uncorrelated(rng, rows, count) * rng.uniform(0.85, 1.15, count)))
+    X = uncorrelated(rng, rows, count)
+    X[:, 1:] = _digits(X[:, 1:] * rng.uniform(0.85, 1.15, count))
     return X, _digits(rng.normal(3, 4, rows)), _digits(rng.normal(size=count + 1))
 
 
 def make_houses(rng):
     """Area and bedrooms as they come, and prices."""
     rows = int(rng.integers(12, 20))
-    size, layout = uncorrelated(rng, rows, 2).T
+    _, size, layout = uncorrelated(rng, rows, 2).T
     area, bedrooms = np.round(2000 + 500 * size), np.round(3 + 0.4 * size + 0.9 * layout, 1)
     prices = np.round(90_000 + 140 * area - 8_000 * bedrooms + rng.normal(0, 30_000, rows), -2)
     return np.column_stack([area, bedrooms]), prices

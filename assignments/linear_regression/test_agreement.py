@@ -8,6 +8,13 @@ from autograder.checks import check, expect
 CLOSE = 1e-4
 
 
+def house_table(features):
+    """X, for the two features of a house."""
+    X = features[:, [0, 0, 1]]
+    X[:, 0] = 1
+    return X
+
+
 @check("agreement", points=5, examples=2)
 @given(problem=p.generators.map(p.make_round_problem))
 def test_descent_reaches_normal_equation(student, reference, problem):
@@ -24,10 +31,10 @@ def test_descent_reaches_normal_equation(student, reference, problem):
 def test_both_predict_house_prices(student, reference, houses):
     """Descent on normalised features predicts the house prices that the normal equation does."""
     features, prices = houses
-    X = p.with_ones(features)
+    X = house_table(features)
     best = X @ reference.normal_eqn(X, prices)
     solved = X @ student.normal_eqn(X, prices)
     expect(solved, best, "A predicted price")
-    scaled = p.with_ones(student.feature_normalize(features).X_norm)
+    scaled = house_table(student.feature_normalize(features).X_norm)
     theta = student.gradient_descent(scaled, prices, np.zeros(3), 0.9, 35).theta
     expect(scaled @ theta, solved, "A predicted price", rtol=CLOSE)

@@ -4,8 +4,9 @@ from hypothesis import example, given
 
 from autograder.checks import OneOf, check, expect, expect_unchanged, note
 
-X3 = np.array([[1.0, 10], [3, 40], [5, 70]])
-WORKED = [(p.with_ones(X3), None, None)]
+X3_WITH_ONES = np.array([[1.0, 1, 10], [1, 3, 40], [1, 5, 70]])
+X3 = X3_WITH_ONES[:, 1:]
+WORKED = [(X3_WITH_ONES, None, None)]
 
 small = p.problems(p.SMALL, p.SMALL, p.SMALL)
 shapes = p.problems(*p.SHAPES, p.OVER_A_THOUSAND_ROWS)
@@ -85,8 +86,8 @@ def test_normalize_can_be_undone(student, problems):
 @check("feature_normalize", points=1)
 def test_normalize_indicator(student, reference):
     """A column of zeros and ones, or one with an outlier, is scaled like any other."""
-    X = np.column_stack([np.arange(20) < 12, np.append(np.arange(19), 1000), np.arange(20) - 9.5])
-    expect_normalized(student, reference, [(p.with_ones(X), None, None)])
+    X = np.array([[1, row < 12, row if row < 19 else 1000, row - 9.5] for row in range(20)])
+    expect_normalized(student, reference, [(X, None, None)])
 
 
 @check("feature_normalize", points=2, examples=1, edge=True)
@@ -100,7 +101,7 @@ def test_normalize_leaves_arguments(student, problems):
 @note("feature_normalize")
 def test_normalize_constant_column(student):
     """Not graded: a constant column has sigma 0, which gives NaN. Add the ones after scaling."""
-    assert np.isfinite(student.feature_normalize(p.with_ones(X3)).X_norm).all()
+    assert np.isfinite(student.feature_normalize(X3_WITH_ONES).X_norm).all()
 
 
 @note("feature_normalize")

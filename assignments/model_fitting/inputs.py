@@ -26,10 +26,6 @@ def digits(values, count=4):
     return np.array([float(f"{value:.{count}g}") for value in values.flat]).reshape(values.shape)
 
 
-def with_ones(features):
-    return np.insert(features, 0, 1.0, axis=1)
-
-
 def features(rng, rows, count):
     """Whole numbers where they are few. No column is constant, or has its mean at 0."""
     if rows > 12:
@@ -47,21 +43,25 @@ def scaled_features(rng, *spreads):
 
 def problem(rng, rows, count):
     """(X, y, theta)"""
-    X = with_ones(features(rng, rows, count))
+    X = features(rng, rows, count + 1)
+    X[:, 0] = 1
     theta = rng.choice([-2.0, -1, 2, 3], count + 1)
     return X, digits(X @ theta + rng.choice([-7, -4, -2, 1, 3, 9], rows)), theta
 
 
 def scaled_problem(rng, *spreads):
-    X = with_ones(scaled_features(rng, *spreads))
+    X = scaled_features(rng, 1, *spreads)
+    X[:, 0] = 1
     theta = digits(rng.normal(size=X.shape[1]) / [1, *spreads] * spreads[0])
     return X, digits(rng.normal(size=len(X)) * spreads[0]), theta
 
 
 def round_problem(rng, rows, count):
     """One whose cost is a nearly round bowl: no direction curves by more than 1.7."""
-    basis = np.linalg.qr(with_ones(rng.normal(size=(rows, count))))[0][:, 1:] * np.sqrt(rows)
-    X = with_ones(digits(basis * rng.uniform(0.8, 1.1, count) + 0.2, 3))
+    X = rng.normal(size=(rows, count + 1))
+    X[:, 0] = 1
+    basis = np.linalg.qr(X).Q[:, 1:] * np.sqrt(rows)
+    X[:, 1:] = digits(basis * rng.uniform(0.8, 1.1, count) + 0.2, 3)
     theta = rng.choice([-2.0, -1, 1, 2], count + 1)
     best = theta + rng.uniform(3, 6, count + 1) * rng.choice([-1, 1], count + 1)
     return X, digits(X @ best + rng.normal(0, 3, rows), 3), theta

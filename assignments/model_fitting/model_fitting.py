@@ -13,8 +13,13 @@ import pandas as pd
 
 
 def compute_cost(X, y, theta):
-    errors = X @ theta - y
-    return errors @ errors / (2 * len(y))
+    """The cost J = Σ (Xθ − y)² / (2m), as one number.
+
+    Copy yours from the linear regression assignment. It earns no points here.
+    X is (m, n) and already has its column of ones; y is (m,); theta is (n,).
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
 
 
 def load_data(path):

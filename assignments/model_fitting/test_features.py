@@ -68,13 +68,13 @@ def table(rng, rows, recipe):
             "blend": 2 * a - 0.5 * b + 1,
         }
         apart = {"square": a**2, "product": a * b, "near": a + 0.02 * new[-1], "small": b / 100}
-        words = recipe.split()
-        columns = [(made | apart)[word] if word != "new" else new.pop(0) for word in words]
+        named = made | apart | {"one": np.ones(rows)}
+        words = ["one", *recipe.split()]
+        X = np.column_stack([new.pop(0) if word == "new" else named[word] for word in words])
         # The other columns must be clearly independent, as far as there are rows for them.
-        others = [column for word, column in zip(words, columns, strict=True) if word not in made]
-        free = i.with_ones(np.column_stack(others))[:, :rows]
+        free = X[:, [word not in made for word in words]][:, :rows]
         if np.linalg.cond(free / np.linalg.norm(free, axis=0)) < (500 if "near" in words else 30):
-            return i.with_ones(np.column_stack(columns))
+            return X
 
 
 PAIRS = [(4, "new copy"), (4, "new new"), (5, "new new multiple"), (5, "new metres new")]

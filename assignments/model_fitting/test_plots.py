@@ -105,34 +105,42 @@ def test_cost_labels(student):
 
 def landscape(rng, across, up):
     """(X, y, theta0_values, theta1_values): a slanting valley, whose floor is off centre."""
-    x = np.round(np.arange(5) + rng.uniform(-1.2, -0.4, 5), 1)
+    X = np.round(np.arange(5)[:, None] + rng.uniform(-1.2, -0.4, (5, 2)), 1)
+    X[:, 0] = 1
     best = rng.uniform([-6, 2], [-3, 4]).round(1)
-    y = np.round(best[0] + best[1] * x + rng.uniform(0.5, 0.7) * np.array([1, -1, 0, -1, 1]), 1)
+    y = np.round(X @ best + rng.uniform(0.5, 0.7) * np.array([1, -1, 0, -1, 1]), 1)
     theta0 = np.round(best[0]) - 9 + 0.5 * np.arange(across)
     theta1 = np.round(best[1]) - 6 + 0.25 * np.arange(up)
-    return i.with_ones(x[:, None]), y, theta0, theta1
+    return X, y, theta0, theta1
 
 
-def are_level(curves, X, y, cell):
-    """Whether J is the same all along each curve, as nearly as a grid with this cell can tell."""
-    for curve in curves:
+def level_test(reference, X, y, cell):
+    """Tells whether J is the same all along a curve, as nearly as a grid with this cell can."""
+    # J is quadratic, so its gradient at three points gives its whole shape.
+    slope = reference.compute_gradient(X, y, np.zeros(2))
+    curvature = np.array([reference.compute_gradient(X, y, unit) - slope for unit in np.eye(2)])
+    # How far J can bend within one cell.
+    bend = cell @ reference.compute_gradient(abs(X), 0 * y, cell) / 4
+
+    def is_level(curve):
         around = curve + 0.2 * cell * np.array([[[-1, -1]], [[-1, 1]], [[1, -1]], [[1, 1]]])
-        heights = np.mean((around @ X.T - y) ** 2, axis=2)
-        bend = np.mean((abs(X) @ cell) ** 2) / 2
-        if heights.min(axis=0).max() > heights.max(axis=0).min() + bend:
-            return False
-    return True
+        heights = np.vecdot(around, slope + around @ curvature / 2)
+        return heights.min(axis=0).max() <= heights.max(axis=0).min() + bend
+
+    return is_level
 
 
 def expect_contours(student, reference, X, y, theta0, theta1):
     [want] = reference.plot_contours(X, y, theta0, theta1)
+    cell = np.array([theta0[1] - theta0[0], theta1[1] - theta1[0]])
+    is_level = level_test(reference, X, y, cell)
     panels = [panel for panel in student.plot_contours(X, y, theta0, theta1) if panel.levels]
     assert panels, "The plot should be flat, and have contours as contour or contourf draws them."
     # Asked for three levels, matplotlib may choose them so that only two can be seen.
     panels = [p for p in panels if p.levels >= 3 and p.levels_shown >= 2 and p.contours]
     assert panels, "Draw three or more contours. A level that J never reaches draws none."
     corners = np.transpose([want.x_view, want.y_view])
-    low, cell = corners[0], np.array([theta0[1] - theta0[0], theta1[1] - theta1[0]])
+    low = corners[0]
 
     def level(change):
         """The panels whose contours are right once `change` has moved them."""
@@ -140,7 +148,7 @@ def expect_contours(student, reference, X, y, theta0, theta1):
             panel
             for panel in panels
             if max(map(len, panel.contours)) > 10
-            and are_level(map(change, panel.contours), X, y, cell)
+            and all(is_level(change(curve)) for curve in panel.contours)
         ]
 
     if not (right := level(lambda curve: curve)):

@@ -9,19 +9,37 @@
 # a file to a prediction, choosing features, and seeing whether the descent worked. Each function is
 # a few lines long. Under each is a cell that checks it and tells you what to look at next.
 #
-# The checks pass vectors and tables as NumPy arrays of floats, and a vector is flat. The cost is
-# given here, and your functions may call it.
+# The checks pass vectors and tables as NumPy arrays of floats, and a vector is flat.
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
+# %% [markdown]
+# First, copy your `compute_cost` from the linear regression assignment into the next cell. It earns
+# no points here, but the lesson calls it, and your functions may too.
 
+
+# %%
 def compute_cost(X, y, theta):
+    """The cost J = Σ (Xθ − y)² / (2m), as one number.
+
+    Copy yours from the linear regression assignment. It earns no points here.
+    X is (m, n) and already has its column of ones; y is (m,); theta is (n,).
+    """
+    ### BEGIN SOLUTION
     errors = X @ theta - y
     return errors @ errors / (2 * len(y))
+    ### END SOLUTION
 
+
+# %% tags=["demo"]
+try:
+    your_J = compute_cost(np.array([[1.0, 1], [1, 2], [1, 3]]), np.array([2.0, 3, 2]), np.ones(2))
+    print(f"This cost should be about 0.667. Yours is {your_J}.")
+except NotImplementedError:
+    print("Copy your compute_cost into the cell above, and run both cells again.")
 
 # %% [markdown]
 # ## 1. How does a file become X and y?
@@ -101,7 +119,7 @@ def plot_fit(x, y, theta, x_label, y_label):
 
 # %% tags=["demo"]
 ages, heights = np.loadtxt("data/child_height.dat", unpack=True)
-X_children = np.column_stack([np.ones(len(ages)), ages])
+X_children = pd.DataFrame({"one": 1.0, "age": ages}).to_numpy(copy=True)
 
 # %% tags=["demo"] needs=["plot_fit"]
 plot_fit(ages, heights, np.array([0.9, 0.02]), "age (years)", "height (m)")
@@ -132,15 +150,16 @@ def compute_gradient(X, y, theta):
 
 
 # %% [markdown] tags=["demo"]
-# You can test any gradient without knowing the answer. Nudge one parameter up and down by a little,
-# and see how fast $J$ changes. These **finite differences** should match your slopes.
+# You can test any gradient without knowing the answer. Nudge one parameter by a little, and see how
+# much $J$ changes. This **finite difference** should be very close to the slope times the nudge.
 
 # %% tags=["demo"] needs=["compute_gradient"]
 guess = np.array([0.9, 0.02])
-print("compute_gradient:  ", np.ravel(compute_gradient(X_children, heights, guess)))
-ups = [compute_cost(X_children, heights, guess + nudge) for nudge in 1e-4 * np.eye(2)]
-downs = [compute_cost(X_children, heights, guess - nudge) for nudge in 1e-4 * np.eye(2)]
-print("finite differences:", np.ravel(np.subtract(ups, downs)) / 2e-4)
+dJ = np.ravel(compute_gradient(X_children, heights, guess))
+J_before = compute_cost(X_children, heights, guess)
+for name, nudge in [("θ₀", [1e-6, 0]), ("θ₁", [0, 1e-6])]:
+    J_change = np.ravel(compute_cost(X_children, heights, guess + nudge) - J_before)[0]
+    print(f"{name}: J changes by {J_change:.3e}, and your slope predicts {dJ @ nudge:.3e}")
 
 # %% [markdown]
 # Draw $J$ as a map draws a hill: a **contour** joins the points $(\theta_0, \theta_1)$ that have
@@ -369,10 +388,10 @@ def sqrt_features(x):
 
 
 # %% [markdown] tags=["demo"]
-# Three models of the same generated plots of land. All fit the examples well. Which would you trust
-# to the right of them?
+# Three models of the same generated plots of land, each fitted by your own functions. All fit the
+# examples well. Which would you trust to the right of them?
 
-# %% tags=["demo"] needs=["polynomial_features", "sqrt_features"]
+# %% tags=["demo"] needs=["predictions", "polynomial_features", "sqrt_features"]
 rng = np.random.default_rng(3)
 sizes = rng.uniform(0.1, 4, 25)
 values = 100 * np.sqrt(sizes) + rng.normal(0, 6, 25)
@@ -383,8 +402,12 @@ for label, make in [
     ("x, x², x³", lambda x: polynomial_features(x, 3)),
     ("x, √x", sqrt_features),
 ]:
-    fitted = np.linalg.lstsq(np.c_[np.ones(25), make(sizes)], values)[0]
-    plt.plot(wider, np.asarray(np.c_[np.ones(200), make(wider)]) @ fitted, label=label)
+    scaled, means, spans = map(np.asarray, scale_by_range(np.asarray(make(sizes))))
+    design = np.asarray(add_intercept(scaled))
+    fitted = descend(design, values, np.zeros(design.shape[1]), 1.5, 1e-6, 30_000)[0]
+    learnt = [np.ravel(part) for part in (fitted, means, spans)]
+    wider_values = [predict(x, *learnt) for x in np.asarray(make(wider))]
+    plt.plot(wider, np.ravel(wider_values), label=label)
 plt.xlabel("size (hectares)")
 plt.ylabel("price ($1,000s)")
 plt.ylim(0, 400)
