@@ -1,5 +1,6 @@
 """The `autograder` command. Each command imports what it needs, so that `--help` is quick."""
 
+import io
 import os
 import sys
 from typing import Any
@@ -26,6 +27,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="autograder")
 def main() -> None:
     """Teaches and grades programming exercises. Start with `autograder demo`."""
+    # The output's encoding may lack the letters of a student's name, or our check marks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     # The work is spread over processes, on arrays too small for threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # jsonschema does without it. It takes a second to compile a grammar that no notebook needs.

@@ -8,10 +8,10 @@ import click
 
 from autograder.cli import options
 from autograder.cli.options import PATH
+from autograder.intake.layouts import LAYOUTS
 
 if TYPE_CHECKING:
-    from autograder.grading.batch import Summary
-    from autograder.results.store import Store
+    from autograder.reports.summary import Summary
 
 _results = click.argument("results", type=PATH)
 _nbgrader = click.option(
@@ -19,13 +19,14 @@ _nbgrader = click.option(
 )
 
 
-def _finish(summary: "Summary", files: bool = True) -> None:
+def finish(summary: "Summary", files: bool = True) -> None:
+    """Shows what a run did, and exits with 1 if the grader was at fault."""
     from rich.console import Console
 
     from autograder.reports import summary as view
 
     console = Console()
-    view.show(console, summary.results, summary.skipped, summary.reused)
+    view.show(console, summary)
     if files:
         view.show_files(console, summary.folder)
     sys.exit(int(any(result.status == "grader_error" for result in summary.results)))
@@ -39,7 +40,7 @@ def demo(out: Path, course: Path | None) -> None:
     from autograder.course.course import find
     from autograder.demo import run
 
-    _finish(run.demo(find(course), out))
+    finish(run.demo(find(course), out))
 
 
 @click.command()
@@ -47,6 +48,10 @@ def demo(out: Path, course: Path | None) -> None:
 @click.argument("submissions", type=PATH, required=False)
 @click.option("--out", type=PATH, metavar="DIR", help="Where the grades and reports go.")
 @click.option("--reveal", is_flag=True, help="Show the quiz key and hidden answers in feedback.")
+@click.option(
+    "--layout", type=click.Choice(LAYOUTS), help="How to read the file names, if that is unclear."
+)
+@click.option("--prune", is_flag=True, help="Forget earlier students who are not in this run.")
 @_nbgrader
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on a Dask cluster.")
 @click.option(
@@ -60,6 +65,8 @@ def grade(
     submissions: Path | None,
     out: Path | None,
     reveal: bool,
+    layout: str | None,
+    prune: bool,
     nbgrader: Path | None,
     scheduler: str | None,
     trusted: bool,
@@ -68,23 +75,26 @@ def grade(
     course: Path | None,
 ) -> None:
     """Grade a folder or an LMS zip, or what nbgrader has collected."""
+    given = click.get_current_context().get_parameter_source("language")
+    chosen = None if given is click.core.ParameterSource.DEFAULT else language
     if nbgrader:
-        if submissions or out or scheduler:
-            raise click.UsageError("--nbgrader takes no SUBMISSIONS, --out or --scheduler.")
+        if submissions or out or layout or prune:
+            raise click.UsageError("--nbgrader takes no SUBMISSIONS, --out, --layout or --prune.")
         from autograder.gradebooks.nbgrader.batch import grade_course
 
-        given = click.get_current_context().get_parameter_source("language")
-        chosen = None if given is click.core.ParameterSource.DEFAULT else language
-        summary = grade_course(nbgrader, assignment, reveal, trusted, jobs, chosen, course)
+        summary = grade_course(
+            nbgrader, assignment, reveal, trusted, jobs, chosen, course, scheduler
+        )
         click.echo(f"Wrote the gradebook and the feedback in {summary.folder}.")
-        _finish(summary, files=False)
+        finish(summary, files=False)
     if not submissions or not out:
         raise click.UsageError("Give SUBMISSIONS and --out DIR, or --nbgrader COURSE.")
     from autograder.grading import batch
 
-    found = options.assignment(course, assignment)
-    run = batch.run_of(found, submissions, language=language, reveal=reveal, trusted=trusted)
-    _finish(batch.grade_class(run, out, jobs, scheduler))
+    run = batch.next_run(
+        out, assignment, submissions, course, chosen, layout, reveal=reveal, trusted=trusted
+    )
+    finish(batch.grade_class(run, out, jobs, scheduler, prune))
 
 
 @click.command()
@@ -126,11 +136,10 @@ def release(
         click.echo(f"Wrote {gradescope}. It holds the solutions: give it to Gradescope alone.")
 
 
-def _regrade(store: "Store") -> None:
-    from autograder.grading.batch import grade_class
-
-    click.echo(f"Saved in {store.folder / 'adjustments.json'}.")
-    _finish(grade_class(store.run(), store.folder))
+def finish_adjusting(summary: "Summary") -> None:
+    """Ends a command that has changed the adjustments and regraded."""
+    click.echo(f"Saved in {summary.folder / 'adjustments.json'}.")
+    finish(summary)
 
 
 @click.command()
@@ -150,9 +159,8 @@ def override(
     from autograder.results.model import Override
     from autograder.results.store import Store
 
-    store = Store.existing(results)
-    appeals.override(store, student, part, None if score is None else Override(score, reason))
-    _regrade(store)
+    new = None if score is None else Override(score, reason)
+    finish_adjusting(appeals.override(Store.existing(results), student, part, new))
 
 
 @click.command()
@@ -165,9 +173,7 @@ def accept(results: Path, item: str, answer: str, undo: bool) -> None:
     from autograder.grading import appeals
     from autograder.results.store import Store
 
-    store = Store.existing(results)
-    appeals.accept(store, item, answer, undo)
-    _regrade(store)
+    finish_adjusting(appeals.accept(Store.existing(results), item, answer, undo))
 
 
 @click.command()

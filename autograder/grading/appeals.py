@@ -1,69 +1,74 @@
 """After grading: overriding a score, accepting another answer, and reproducing a failure."""
 
 import difflib
-from pathlib import Path
+from collections.abc import Collection
 
-from autograder.course.prepare import prepare
+from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
-from autograder.grading import batch
-from autograder.grading.student import judged
-from autograder.intake.roster import discover
-from autograder.intake.uploads import fetch
+from autograder.grading import batch, members
+from autograder.grading.folder import with_accepted
+from autograder.grading.student import judged, loaded
 from autograder.quiz import answers as quiz
+from autograder.reports.summary import Summary
 from autograder.results.model import Override, Result
-from autograder.results.store import Store
+from autograder.results.store import Adjustments, Store
 from autograder.sandbox import canary
 
 
-def override(store: Store, student: str, part: str, change: Override | None) -> None:
-    """With no `change`, the checks' score stands again."""
-    run = store.run()
-    points = prepare(batch.assignment_of(run), grading=False).spec.points
-    _require("student", student, list(run.students))
-    _require("part", part, list(points))
-    if change and not 0 <= change.score <= points[part]:
-        raise UserError(f"A score for {part} lies between 0 and {points[part]:g}.")
-    if change and not change.reason.strip():
-        raise UserError("Give the reason with --reason. The student will see it.")
-    with store.locked():
-        adjustments = store.adjustments()
-        own = adjustments.overrides.setdefault(student, {})
-        if change:
-            own[part] = change
-        elif not own.pop(part, None):
+def override(store: Store, student: str, part: str, new: Override | None) -> Summary:
+    """Sets one part's score and regrades. With None, the checks' score stands again."""
+
+    def change(adjustments: Adjustments, prepared: Prepared) -> None:
+        own, points = adjustments.overrides.setdefault(student, {}), prepared.spec.points
+        # One that is left over from a former student or part can be undone too.
+        if not new and part in own:
+            del own[part]
+            return
+        require_known("student", student, store.run().students)
+        require_known("part", part, points)
+        if not new:
             raise UserError(f"{student} has no override for {part}.")
-        store.save_adjustments(adjustments)
+        if not 0 <= new.score <= points[part]:
+            raise UserError(f"A score for {part} lies between 0 and {points[part]:g}.")
+        if not new.reason.strip():
+            raise UserError("Give the reason with --reason. The student will see it.")
+        own[part] = new
+
+    return batch.adjust(store, change)
 
 
-def accept(store: Store, item: str, typed: str, undo: bool = False) -> None:
-    prepared = prepare(batch.assignment_of(store.run()), grading=False)
-    _require("quiz item", item, list(prepared.secrets.keys))
-    question = prepared.spec.questions[item]
-    answer = quiz.read_answer(question, typed, prepared.spec.wordings)
-    if answer.status != "answered":
-        raise UserError(answer.remark or "The answer is empty.")
-    with store.locked():
-        adjustments = store.adjustments()
+def accept(store: Store, item: str, typed: str, undo: bool = False) -> Summary:
+    """Accepts another answer to a quiz item, and regrades those who gave it."""
+
+    def change(adjustments: Adjustments, prepared: Prepared) -> None:
+        require_known("quiz item", item, prepared.secrets.keys)
+        answer = quiz.read_answer(prepared.spec.questions[item], typed, prepared.spec.wordings)
+        if answer.status != "answered":
+            raise UserError(answer.remark or "The answer is empty.")
         others = tuple(one for one in adjustments.accepted.get(item, ()) if one != answer.given)
         adjustments.accepted[item] = others if undo else (*others, answer.given)
-        store.save_adjustments(adjustments)
+
+    return batch.adjust(store, change)
 
 
 def reproduce(store: Store, student: str) -> Result:
     """Grades one student afresh, showing failures on the grading inputs. It stores nothing."""
     run = store.run()
-    submissions = {each.student: each for each in discover(Path(run.submissions)).submissions}
-    _require("student", student, list(submissions))
-    assignment = batch.assignment_of(run)
-    with batch.sandbox_for(run, assignment, store.folder) as sandbox:
-        prepared = batch.adjusted(prepare(assignment, run.language), store.adjustments())
+    roster = batch.roster_if_needed(run)
+    found = members.gather(store, roster.submissions if roster else (), prune=False)
+    if student in found.fixed:
+        raise UserError(f"{store.folder} does not hold the work of {student}. Run `grade` on it.")
+    require_known("student", student, found.sources)
+    with batch.opened(store, run) as (setup, sandbox):
+        prepared = with_accepted(setup.prepared, store.adjustments())
         canary.verify(sandbox)
         judge = Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets, appeal=True)
-        return judged(judge, student, fetch(submissions[student]))[0]
+        return judged(judge, student, loaded(found.sources[student]))[0]
 
 
-def _require(kind: str, name: str, known: list[str]) -> None:
+def require_known(kind: str, name: str, known: Collection[str]) -> None:
+    """Refuses a name that is not among `known`, and suggests some that are."""
     if name not in known:
-        close = difflib.get_close_matches(name, known) or known[:8]
+        close = difflib.get_close_matches(name, known) or list(known)[:8]
         raise UserError(f"There is no {kind} {name!r}. Did you mean: {', '.join(close)}?")

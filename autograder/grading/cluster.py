@@ -11,7 +11,7 @@ from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from typing import Any, cast
+from typing import Any, Generic, cast
 
 from msgspec.structs import replace
 
@@ -19,11 +19,10 @@ from autograder.course import packing
 from autograder.course.prepare import engine_digest
 from autograder.errors import UserError
 from autograder.grading import cluster_worker
-from autograder.grading.cluster_worker import Cargo
-from autograder.grading.student import Job
+from autograder.grading.cluster_worker import PackedSetup
+from autograder.grading.student import Out, Task
 from autograder.grading.workers import JudgeSetup
-from autograder.intake.uploads import fetch
-from autograder.results.model import Result
+from autograder.intake.uploads import Upload
 
 try:
     from distributed import Client, Future, KilledWorker, Security
@@ -32,8 +31,6 @@ except ImportError:
     raise UserError(
         '--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"'
     ) from None
-
-Graded = tuple[Result, bytes]
 
 _CONNECT_SECONDS = 5
 _WAIT_FOR_WORKERS_SECONDS = 60
@@ -44,21 +41,21 @@ _KEPT = "Run the command again; what is done is kept."
 
 
 def grade_all(
-    setup: JudgeSetup, jobs: Sequence[Job], scheduler: str
-) -> Generator[Graded, None, None]:
-    """The results as they finish. The cluster has been found fit by the time this returns."""
-    results = _run(setup, jobs, scheduler)
+    setup: JudgeSetup, tasks: Sequence[Task[Out]], scheduler: str
+) -> Generator[Out, None, None]:
+    """Yields the outcomes as they finish. An unfit cluster is refused before this returns."""
+    results = _run(setup, tasks, scheduler)
     next(results)
-    return cast(Generator[Graded, None, None], results)
+    return cast(Generator[Out, None, None], results)
 
 
 def _run(
-    setup: JudgeSetup, jobs: Sequence[Job], address: str
-) -> Generator[Graded | None, None, None]:
-    cargo = Cargo(
+    setup: JudgeSetup, tasks: Sequence[Task[Out]], address: str
+) -> Generator[Out | None, None, None]:
+    packed = PackedSetup(
         run=secrets.token_hex(8),
         engine=engine_digest(),
-        packed=packing.pack(setup.prepared),
+        assignment=packing.pack(setup.prepared),
         isolation=setup.policy.isolation,
         secrets=tuple(str(path.resolve()) for path in setup.policy.secrets),
         reveal=setup.reveal,
@@ -71,20 +68,20 @@ def _run(
                 )
             _require_same_engine(client)
             try:
-                _on_every_worker(client, cluster_worker.warm_up, cargo)
+                _on_every_worker(client, cluster_worker.warm_up, packed)
                 yield None
-                yield from _Dispatcher(client, cargo).results(jobs)
+                yield from _Dispatcher[Out](client, packed).results(tasks)
             finally:
                 # A worker that is not reached closes its idle judges by itself.
                 with suppress(Exception):
-                    _release(client, cargo.run)
+                    _release(client, packed.run)
         except (CommClosedError, CancelledError, ConnectionError):
             raise UserError(f"Lost the Dask scheduler at {address}. {_KEPT}") from None
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Dask logs a traceback for each failure that we put in a sentence."""
+    """Silences Dask, which logs a traceback for each failure that we put in a sentence."""
     logger = logging.getLogger("distributed")
     level = logger.level
     logger.setLevel(logging.CRITICAL + 1)
@@ -96,15 +93,15 @@ def _quiet() -> Iterator[None]:
         logger.setLevel(level)
 
 
-async def _knock(address: str) -> None:
-    """A Client that fails in its handshake hangs later, when it is collected."""
+async def _test_connection(address: str) -> None:
+    """Connects once, since a Client that fails in its handshake hangs when it is collected."""
     comm = await connect(address, _CONNECT_SECONDS, **Security().get_connection_args("client"))
     await comm.close()
 
 
 def _connect(address: str) -> Client:
     try:
-        asyncio.run(_knock(address))
+        asyncio.run(_test_connection(address))
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise UserError(
@@ -148,22 +145,22 @@ def _release(client: Client, run: str) -> None:
         client.run(cluster_worker.release, run, on_error="ignore")
 
 
-class _Dispatcher:
-    """Chooses each task's worker, since Dask would favour those that already hold the cargo."""
+class _Dispatcher(Generic[Out]):
+    """Chooses each task's worker, since Dask would favour those that already hold the setup."""
 
-    def __init__(self, client: Client, cargo: Cargo) -> None:
+    def __init__(self, client: Client, packed: PackedSetup) -> None:
         self._client = client
-        self._keys = (f"grade-{cargo.run}-{number}" for number in itertools.count())
-        self._cargo = client.submit(cluster_worker.hold, cargo, key=f"assignment-{cargo.run}")
-        self._done: queue.SimpleQueue[Future[Graded]] = queue.SimpleQueue()
+        self._keys = (f"grade-{packed.run}-{number}" for number in itertools.count())
+        self._setup = client.submit(cluster_worker.hold, packed, key=f"assignment-{packed.run}")
+        self._done: queue.SimpleQueue[Future[Out]] = queue.SimpleQueue()
         # The worker and the size of each upload in flight.
-        self._sent: dict[Future[Graded], tuple[str, int]] = {}
+        self._sent: dict[Future[Out], tuple[str, int]] = {}
         self._threads: dict[str, int] = {}
         self._polled = self._staffed = time.monotonic()
         self._poll()
 
-    def results(self, jobs: Sequence[Job]) -> Iterator[Graded]:
-        waiting = deque(jobs)
+    def results(self, tasks: Sequence[Task[Out]]) -> Iterator[Out]:
+        waiting = deque(tasks)
         while waiting or self._sent:
             if time.monotonic() - self._polled > _POLL_SECONDS:
                 self._poll()
@@ -190,26 +187,27 @@ class _Dispatcher:
         free = [worker for worker in share if share[worker] < _QUEUED_FOR_EACH]
         return min(free, key=share.__getitem__, default=None)
 
-    def _send(self, job: Job, worker: str) -> None:
-        upload = fetch(job.submission)
+    def _send(self, task: Task[Out], worker: str) -> None:
+        upload = task.load()
         future = self._client.submit(
             cluster_worker.grade,
-            self._cargo,
-            replace(job, submission=replace(job.submission, items=()), upload=upload),
+            self._setup,
+            replace(task, source=upload),
             key=next(self._keys),
             workers=[worker],
             allow_other_workers=True,
         )
-        self._sent[future] = worker, sum(len(file.data) for file in upload.files)
+        files = upload.files if isinstance(upload, Upload) else ()
+        self._sent[future] = worker, sum(len(file.data) for file in files)
         future.add_done_callback(self._done.put)
 
-    def _next(self) -> Graded | None:
+    def _next(self) -> Out | None:
         try:
             future = self._done.get(timeout=_POLL_SECONDS)
         except queue.Empty:
             return None
         try:
-            graded: Graded = future.result(timeout=_CONNECT_SECONDS)
+            graded: Out = future.result(timeout=_CONNECT_SECONDS)
         except TimeoutError:
             # It was lost with its worker, and is being graded again.
             future.add_done_callback(self._done.put)

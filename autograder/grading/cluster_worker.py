@@ -11,9 +11,8 @@ from autograder.course.prepare import engine_digest, policy
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
 from autograder.grading import student
-from autograder.grading.student import Job
+from autograder.grading.student import Out, Task
 from autograder.grading.workers import JudgeSetup
-from autograder.results.model import Result
 from autograder.sandbox import canary
 from autograder.sandbox.launch import Isolation
 
@@ -26,12 +25,12 @@ OTHER_ENGINE = (
 )
 
 
-class Cargo(Struct, frozen=True):
+class PackedSetup(Struct, frozen=True):
     """All that a worker needs to take part in one run."""
 
     run: str
     engine: str
-    packed: bytes
+    assignment: bytes
     isolation: Isolation
     # Hidden too, for a worker that shares the instructor's disk after all.
     secrets: tuple[str, ...]
@@ -44,38 +43,40 @@ _idle: dict[Judge, tuple[str, threading.Timer]] = {}
 _importing = threading.Lock()
 
 
-def hold(cargo: Cargo) -> Cargo:
-    """As a task's result it reaches each worker once, and Dask makes it anew if it is lost."""
-    return cargo
+def hold(packed: PackedSetup) -> PackedSetup:
+    """Makes the setup a Dask result, which reaches each worker once and is remade if lost."""
+    return packed
 
 
-async def warm_up(cargo: Cargo) -> None:
+async def warm_up(packed: PackedSetup) -> None:
     """Raises if this worker is unfit. The event loop stays free to send its heartbeats."""
-    _give_back(cargo.run, await asyncio.to_thread(_new_judge, cargo))
+    _give_back(packed.run, await asyncio.to_thread(_new_judge, packed))
 
 
-def grade(cargo: Cargo, job: Job) -> tuple[Result, bytes]:
-    judge = _borrow(cargo.run) or _new_judge(cargo)
+def grade(packed: PackedSetup, task: Task[Out]) -> Out:
+    """Carries out one task, with an idle judge of this run or a new one."""
+    judge = _borrow(packed.run) or _new_judge(packed)
     try:
-        return student.grade(judge, job)
+        return student.grade(judge, task)
     finally:
-        _give_back(cargo.run, judge)
+        _give_back(packed.run, judge)
 
 
 def release(run: str) -> None:
+    """Closes the idle judges of a run."""
     while judge := _borrow(run):
         judge.sandbox.close()
 
 
-def _new_judge(cargo: Cargo) -> Judge:
-    if engine_digest() != cargo.engine:
+def _new_judge(packed: PackedSetup) -> Judge:
+    if engine_digest() != packed.engine:
         raise UserError(OTHER_ENGINE)
     # Once its checks are imported, a judge needs the files no longer.
-    with packing.opened(cargo.packed) as prepared:
+    with packing.opened(packed.assignment) as prepared:
         with _importing:
             prepared.checks  # noqa: B018
-        rules = policy(prepared.assignment, cargo.isolation, *map(Path, cargo.secrets))
-        return JudgeSetup(prepared, rules, cargo.reveal).judge(canary.verified(rules))
+        rules = policy(prepared.assignment, packed.isolation, *map(Path, packed.secrets))
+        return JudgeSetup(prepared, rules, packed.reveal).judge(canary.verified(rules))
 
 
 def _borrow(run: str) -> Judge | None:

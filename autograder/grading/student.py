@@ -1,4 +1,6 @@
-"""Grades one student, wherever that happens."""
+"""Grades one student, on whichever machine that happens."""
+
+from typing import Generic, Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,27 +10,60 @@ from autograder.intake.reading import Work, read
 from autograder.intake.submissions import Submission
 from autograder.intake.uploads import Upload, fetch
 from autograder.language import speaking
-from autograder.reports import feedback
-from autograder.results import scoring
-from autograder.results.model import Override, Result
+from autograder.results.identity import Identity
+from autograder.results.model import Result
 from autograder.storage import digest
 
 
-class Job(Struct, frozen=True):
-    submission: Submission
-    overrides: dict[str, Override]
-    # Covers the assignment, the engine and the options.
+class Outcome(Protocol):
+    """A result, with whatever else its destination stores."""
+
+    @property
+    def result(self) -> Result: ...
+
+
+Out = TypeVar("Out", bound=Outcome, covariant=True)
+
+
+class KeptWork(Struct, frozen=True):
+    """What was read from an upload. It can be graded again once the upload is gone."""
+
+    digest: str
+    work: Work
+    identity: Identity | None = None
+
+
+class Task(Struct, Generic[Out], frozen=True, kw_only=True):
+    """One student to grade. It travels to a worker, and each destination has a subclass."""
+
+    student: str
+    identity: Identity | None = None
+    source: Submission | Upload | KeptWork
+    # A digest of all that the outcome depends on, apart from the upload.
     basis: str
-    # Sent along to a machine that does not share our disk.
-    upload: Upload | None = None
 
-    def fingerprint(self, upload: Upload) -> str:
-        return digest(self.basis, upload.digest, repr((self.overrides, self.submission.identity)))
+    def load(self) -> Upload | KeptWork:
+        """Reads the student's files, unless the task carries them."""
+        return loaded(self.source)
+
+    def fingerprint(self, upload: Upload | KeptWork) -> str:
+        """A stored result with this fingerprint need not be worked out again."""
+        return digest(self.basis, upload.digest, repr(self.identity))
+
+    def outcome(self, judge: Judge, result: Result, work: Work, upload: Upload | KeptWork) -> Out:
+        """Makes what the destination stores. It runs on the worker, so it may take its time."""
+        raise NotImplementedError
 
 
-def judged(judge: Judge, student: str, upload: Upload) -> tuple[Result, Work]:
+def loaded(source: Submission | Upload | KeptWork) -> Upload | KeptWork:
+    """Reads a submission's files from where they lie."""
+    return fetch(source) if isinstance(source, Submission) else source
+
+
+def judged(judge: Judge, student: str, upload: Upload | KeptWork) -> tuple[Result, Work]:
+    """Grades one upload, and gives the result with the code that was read."""
     with speaking(judge.spec.catalogue):
-        work = read(upload)
+        work = read(upload) if isinstance(upload, Upload) else upload.work
     result = judge.result(student, work.sources, work.problems)
     if result.status == "grader_error":
         # A fork server that was killed has been replaced by now.
@@ -36,11 +71,9 @@ def judged(judge: Judge, student: str, upload: Upload) -> tuple[Result, Work]:
     return result, work
 
 
-def grade(judge: Judge, job: Job) -> tuple[Result, bytes]:
-    """The result and the feedback page."""
-    upload = job.upload or fetch(job.submission)
-    result, work = judged(judge, job.submission.student, upload)
-    result = replace(result, identity=job.submission.identity, fingerprint=job.fingerprint(upload))
-    result = scoring.overridden(result, job.overrides, judge.spec.points)
-    page = feedback.render(result, work.sources, judge.spec, judge.keys if judge.reveal else None)
-    return result, page.encode(errors="replace")
+def grade(judge: Judge, task: Task[Out]) -> Out:
+    """Carries out one task."""
+    upload = task.load()
+    result, work = judged(judge, task.student, upload)
+    result = replace(result, identity=task.identity, fingerprint=task.fingerprint(upload))
+    return task.outcome(judge, result, work, upload)

@@ -16,6 +16,7 @@ from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
 from autograder.sandbox.launch import Policy, Sandbox
+from autograder.storage import digest
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,9 +27,16 @@ _MAX_RESTARTS = 5
 
 @dataclass(frozen=True)
 class JudgeSetup:
+    """All that a process needs to make a judge."""
+
     prepared: Prepared
     policy: Policy
     reveal: bool = False
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the assignment, the engine and the options."""
+        return digest(self.prepared.fingerprint, str(self.reveal), self.policy.isolation)
 
     def judge(self, sandbox: Sandbox | None = None) -> Judge:
         prepared = self.prepared
@@ -37,6 +45,7 @@ class JudgeSetup:
 
 
 def cores() -> int:
+    """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
@@ -47,7 +56,7 @@ def judge_all(
     items: Sequence[T],
     jobs: int | None = None,
 ) -> Generator[R, None, None]:
-    """`work` on each item, as they finish. `sandbox` serves if one process is enough."""
+    """Yields `work` on each item, as they finish. `sandbox` serves if one process is enough."""
     if not items:
         return
     judge = setup.judge(sandbox)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rich import box
@@ -14,9 +15,27 @@ from autograder.results.model import Result
 _MAX_LISTED = 10
 
 
-def show(
-    console: Console, results: Sequence[Result], skipped: Sequence[str] = (), reused: int = 0
-) -> None:
+@dataclass(frozen=True)
+class Summary:
+    """What a run did. Each list of text has a line an item."""
+
+    results: list[Result]
+    # How many results were stored already.
+    reused: int
+    folder: Path
+    skipped: list[str] = field(default_factory=list)
+    # Students who are kept from an earlier run.
+    absent: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # How the file names were read.
+    reading: str = ""
+
+
+def show(console: Console, summary: Summary) -> None:
+    """Prints the class's scores, and then all that needs a look."""
+    results, reused = summary.results, summary.reused
+    if summary.reading:
+        console.print(plain(summary.reading), soft_wrap=True)
     graded = [result for result in results if result.score is not None]
     line = f"Graded {len(graded)} of {len(results)} submissions"
     line += f" ({reused} unchanged since the last run)." if reused else "."
@@ -30,14 +49,17 @@ def show(
     unscored.sort(key=lambda result: result.status)
     lines = [f"{r.student}: {r.status}. {' '.join(r.message.split())[:300]}" for r in unscored]
     _listed(console, "No score, so please look at these:", lines)
-    _listed(console, "Left out:", skipped)
+    _listed(console, "Left out:", summary.skipped)
+    heading = "Absent from this run, and kept from an earlier one (--prune removes them):"
+    _listed(console, heading, summary.absent)
+    _listed(console, "Please note:", summary.warnings, most=len(summary.warnings))
 
 
 def _by_part(results: Sequence[Result]) -> Table:
     table = Table("part", "passed", "mean", "commonest mistake", box=box.SIMPLE_HEAD)
     table.columns[1].justify = table.columns[2].justify = "right"
     for name, first in results[0].parts.items():
-        parts = [result.parts[name] for result in results]
+        parts = [result.parts[name] for result in results if name in result.parts]
         passed = sum(part.status == "passed" for part in parts)
         mean = sum(part.score for part in parts) / len(parts)
         mistakes = Counter(part.mistake for part in parts if part.mistake).most_common(1)
@@ -48,17 +70,24 @@ def _by_part(results: Sequence[Result]) -> Table:
     return table
 
 
-def _listed(console: Console, heading: str, lines: Sequence[str]) -> None:
+def _listed(console: Console, heading: str, lines: Sequence[str], most: int = _MAX_LISTED) -> None:
     if lines:
         console.print(plain(heading, "bold yellow"))
-        for line in lines[:_MAX_LISTED]:
+        for line in lines[:most]:
             console.print(plain(f"  {line}"), soft_wrap=True)
-        if len(lines) > _MAX_LISTED:
-            console.print(f"  and {len(lines) - _MAX_LISTED} more", highlight=False)
+        if len(lines) > most:
+            console.print(f"  and {len(lines) - most} more", highlight=False)
         console.print()
 
 
+def named(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
+    return ", ".join(names[:_MAX_LISTED]) + more
+
+
 def show_files(console: Console, folder: Path) -> None:
+    """Says where the reports of a results folder are."""
     for label, name in (
         ("Report", "report.html"),
         ("Grades", "grades.csv"),

@@ -31,10 +31,19 @@ def total(parts: Mapping[str, PartResult]) -> float:
     return round(sum(part.score for part in parts.values()), 6)
 
 
+def capped(overrides: Mapping[str, Override], points: Mapping[str, float]) -> dict[str, Override]:
+    """The overrides of the present parts, none above what its part is now worth."""
+    return {
+        name: replace(override, score=min(override.score, points[name]))
+        for name, override in overrides.items()
+        if name in points
+    }
+
+
 def overridden(
     result: Result, overrides: Mapping[str, Override], points: Mapping[str, float]
 ) -> Result:
-    """Work that could not be graded gets a score once every part has been given one."""
+    """Applies overrides. Work that could not be graded gets a score once every part has one."""
     parts = dict(result.parts)
     for name in (name for name in points if name in overrides):
         part = parts.get(name) or PartResult("unattempted", 0.0, points[name])

@@ -1,13 +1,12 @@
 """The output folder of `grade`: results, feedback, and the instructor's adjustments."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from filelock import FileLock, Timeout
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.errors import UserError
 from autograder.results.model import FORMAT, Override, Result
@@ -15,8 +14,8 @@ from autograder.storage import UNFINISHED, private_folder, write_whole
 
 T = TypeVar("T")
 
-_LOCK = ".lock"
-_LEFTOVERS = {_LOCK, ".DS_Store"}
+# Each holds one file for every student, with this ending.
+_STUDENT_FOLDERS = {"work": ".json", "feedback": ".html", "results": ".json"}
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -30,37 +29,72 @@ class Run(Struct, frozen=True, kw_only=True):
     language: str = "en"
     reveal: bool = False
     trusted: bool = False
+    # How the file names were to be read, if that was said.
+    layout: str | None = None
     students: tuple[str, ...] = ()
+    # Those of `students` who are kept from earlier runs.
+    absent: tuple[str, ...] = ()
+    # The files that were left out, and why.
+    skipped: tuple[str, ...] = ()
+    # Whether the folder holds what was read from `submissions`, which are then needed no more.
+    holds_work: bool = False
 
 
 class Adjustments(Struct, frozen=True, kw_only=True):
+    """What staff have decided. It holds for every later run."""
+
     format: int = FORMAT
     # By student, then by part.
     overrides: dict[str, dict[str, Override]] = {}
     # By quiz item: further answers that earn its points.
     accepted: dict[str, tuple[str, ...]] = {}
 
+    def students(self) -> list[str]:
+        """Those who have an adjustment of their own."""
+        return sorted(name for name, own in self.overrides.items() if own)
+
+    def concerning(self, student: str) -> object:
+        """All that bears on one student's grade, to be compared."""
+        return self.overrides.get(student, {}), self.accepted
+
+    def renamed(self, names: Mapping[str, str]) -> "Adjustments":
+        """Moves each former name's adjustments to the present name."""
+        overrides = dict(self.overrides)
+        for former, name in names.items():
+            if former in overrides:
+                overrides[name] = overrides.get(name, {}) | overrides.pop(former)
+        return replace(self, overrides=overrides)
+
 
 class Store:
+    """Reads and writes the files of one results folder."""
+
+    LOCK = ".lock"
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     @classmethod
     def existing(cls, folder: Path) -> "Store":
-        """`folder` may also be the `results` folder inside it."""
+        """Opens a folder that holds grades. It may also be the `results` folder inside one."""
         for candidate in (folder, folder.resolve().parent if folder.name == "results" else folder):
             if (candidate / "run.json").is_file():
                 return cls(candidate)
         raise UserError(f"{folder} holds no grades. Name the folder that was given as --out.")
 
+    def exists(self) -> bool:
+        """Whether a run into the folder has ever begun."""
+        return (self.folder / "run.json").is_file()
+
     def require_free_for(self, assignment: str) -> None:
-        if (self.folder / "run.json").is_file():
+        """Refuses a folder that holds anything but this assignment's grades."""
+        if self.exists():
             if (other := self.run().assignment) != assignment:
                 raise UserError(f"{self.folder} holds the grades of {other}. Name another folder.")
         elif self.folder.exists() and not self.folder.is_dir():
             raise UserError(f"{self.folder} is a file. Name a folder for --out.")
         elif self.folder.exists():
-            names = {path.name for path in self.folder.iterdir()} - _LEFTOVERS
+            names = {path.name for path in self.folder.iterdir()} - {self.LOCK, ".DS_Store"}
             others = sorted(name for name in names if not name.startswith(UNFINISHED))
             # Another run may have claimed the folder a moment ago.
             if others and "run.json" not in others:
@@ -69,24 +103,25 @@ class Store:
                     "Name a new or empty folder for --out."
                 )
 
-    @contextmanager
-    def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-        lock = FileLock(private_folder(self.folder) / _LOCK, mode=0o600)
-        try:
-            lock.acquire(timeout=0.5)
-        except Timeout:
-            on_wait()
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
-
-    def begin(self, run: Run) -> None:
+    def begin(self, run: Run, adjustments: Adjustments, dropped: Iterable[str] = ()) -> None:
+        """Records a run that is about to grade, and removes the `dropped` students' files."""
         self.folder.chmod(0o700)
+        # So that a run that is cut short leaves no table that passes for its outcome.
+        (self.folder / "grades.csv").unlink(missing_ok=True)
+        if adjustments != self.adjustments():
+            self.write("adjustments.json", _pretty(adjustments))
+        for student in dropped:
+            for name, ending in _STUDENT_FOLDERS.items():
+                (self.folder / name / f"{student}{ending}").unlink(missing_ok=True)
         self.write("run.json", _pretty(run))
-        private_folder(self.folder / "results")
-        private_folder(self.folder / "feedback")
+        for name in _STUDENT_FOLDERS:
+            private_folder(self.folder / name)
+
+    def finish(self, run: Run, report: str, table: str) -> None:
+        """Writes the overviews. grades.csv goes last: it is the sign that the run is done."""
+        self.write("run.json", _pretty(run))
+        self.write("report.html", report.encode(errors="replace"))
+        self.write("grades.csv", table.encode(errors="replace"))
 
     def write(self, name: str, content: bytes) -> None:
         write_whole(self.folder / name, content)
@@ -98,30 +133,39 @@ class Store:
         stored = (self.folder / "adjustments.json").exists()
         return self._read("adjustments.json", Adjustments) if stored else Adjustments()
 
-    def save_adjustments(self, adjustments: Adjustments) -> None:
-        self.write("adjustments.json", _pretty(adjustments))
-
-    def save(self, result: Result, feedback: bytes) -> None:
-        """The result goes last: it is the sign that this student is done."""
+    def save(self, result: Result, feedback: bytes, work: Struct) -> None:
+        """Stores one student. The result goes last: it is the sign that they are done."""
+        self.write(f"work/{result.student}.json", msgspec.json.encode(work, enc_hook=str))
         self.write(f"feedback/{result.student}.html", feedback)
         self.write(f"results/{result.student}.json", _pretty(result))
 
-    def finished(self, student: str, fingerprint: str) -> Result | None:
-        """The stored result, if it is whole and still holds."""
-        try:
-            result = self.result(student)
-        except UserError:
-            return None
-        holds = result.fingerprint == fingerprint and result.status != "grader_error"
-        return result if holds and (self.folder / f"feedback/{student}.html").exists() else None
+    def complete_students(self) -> set[str]:
+        """Those who have each of their files."""
+        folders = (self.folder.glob(f"{name}/*{end}") for name, end in _STUDENT_FOLDERS.items())
+        return set.intersection(*({path.stem for path in paths} for paths in folders))
+
+    def kept_work(self, student: str, kind: type[T]) -> T | None:
+        """The `work` that `save` was given, unless its file is missing or damaged."""
+        return self._read_if_whole(f"work/{student}.json", kind)
+
+    def result_if_whole(self, student: str) -> Result | None:
+        """The stored result, unless its file is missing or damaged."""
+        return self._read_if_whole(f"results/{student}.json", Result)
 
     def result(self, student: str) -> Result:
         return self._read(f"results/{student}.json", Result)
 
     def results(self) -> list[Result]:
+        """Every student's final result. A run that has not finished is refused."""
         if not (self.folder / "grades.csv").exists():
             raise UserError(f"Grading into {self.folder} has not finished. Run `grade` again.")
         return [self.result(student) for student in self.run().students]
+
+    def _read_if_whole(self, name: str, kind: type[T]) -> T | None:
+        try:
+            return self._read(name, kind)
+        except UserError:
+            return None
 
     def _read(self, name: str, kind: type[T]) -> T:
         path = self.folder / name

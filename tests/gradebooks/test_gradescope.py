@@ -228,9 +228,10 @@ def test_the_answer_to_a_grading_input_waits_for_publication(container, prepared
     assert "score" not in later
 
 
-def test_unreadable_work_is_told_why_and_has_no_score(container):
+def test_unreadable_work_is_told_why_and_is_flagged(container):
     report = container.submit("%PDF-1.4\n", name="<b>work.pdf")
-    assert "score" not in report
+    assert (report["score"], report["extra_data"]) == (0, {"status": "unreadable"})
+    assert "not your grade" in report["output"]
     assert report["tests"] == []
     assert "<b>work.pdf" in report["output"]
     assert report["output_format"] == "text"
@@ -252,7 +253,7 @@ def test_without_landlock_another_user_runs_the_code(container, work):
 
 def test_without_confinement_nothing_is_run_or_scored(container, work):
     report = container.submit(work(), lacking=["pyseccomp"], code=1)
-    assert "score" not in report
+    assert (report["score"], report["extra_data"]) == (0, {"status": "grader_error"})
     assert report["tests"] == []
     assert "no score yet" in report["output"]
     assert "cannot be confined" in container.log

@@ -16,6 +16,7 @@ import pytest
 from autograder.course.prepare import policy
 from autograder.errors import UserError
 from autograder.grading import batch, student, workers
+from autograder.grading.folder import PageTask
 from autograder.intake.roster import discover
 
 distributed = pytest.importorskip("distributed")
@@ -153,7 +154,8 @@ def test_workers_may_die_and_join_midway(dask, prepared, judge, submissions, tmp
         shutil.copyfile(path, copy)
     moved = replace(prepared, assignment=replace(prepared.assignment, root=course))
     setup = workers.JudgeSetup(moved, policy(moved.assignment, "landlock"))
-    jobs = [student.Job(each, {}, "") for each in discover(submissions).submissions] * 2
+    found = discover(submissions).submissions * 2
+    jobs = [PageTask(student=each.student, source=each, basis="", overrides={}) for each in found]
     dask.resize(2)
     with closing(cluster.grade_all(setup, jobs, dask.address)) as results:
         # Whoever joins from here on has only what is sent to it.
@@ -165,8 +167,8 @@ def test_workers_may_die_and_join_midway(dask, prepared, judge, submissions, tmp
         dask.add()
         graded += results
 
-    def by_student(pair):
-        return pair[0].student
+    def by_student(outcome):
+        return outcome.result.student
 
     expected = [student.grade(judge, job) for job in jobs]
     assert sorted(graded, key=by_student) == sorted(expected, key=by_student)

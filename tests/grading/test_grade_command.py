@@ -7,6 +7,9 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
+
+from autograder.cli import main
 
 NOT_HALVED = "def compute_cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2)\n"
 PLAIN_INVERSE = "def normal_eqn(X, y):\n    return np.linalg.inv(X.T @ X) @ X.T @ y\n"
@@ -39,16 +42,17 @@ def submissions(tmp_path, work, assignment):
 
 
 @pytest.fixture
-def grade(cli, submissions, tmp_path):
+def grade(command, submissions, tmp_path):
     out = tmp_path / "out"
-    return lambda *more, **how: cli(
+    return lambda *more, **how: command(
         "grade", "linear_regression", submissions, "--out", out, *more, **how
     )
 
 
 def test_a_folder_made_by_hand(grade, submissions, tmp_path):
     before, out = snapshot(submissions), tmp_path / "out"
-    assert "cy: unreadable" in grade().stdout
+    shown = grade()
+    assert "cy: unreadable" in shown and "Read class as a class folder" in shown
     assert scores(out) == {"ada": "100.0", "ben": "79.0", "cy": "", "王 芳": "0.0"}
     assert list(grades(out)["ada"])[:5] == [
         "student",
@@ -71,15 +75,15 @@ def test_only_what_changed_is_graded_again(grade, submissions, tmp_path, work, a
     grade()
     (submissions / "ben.py").write_text(work())
     (out / "results/ada.json").write_text('{"format": 1, "stu')
-    assert "(2 unchanged" in grade().stdout
+    assert "(2 unchanged" in grade()
     assert scores(out)["ben"] == scores(out)["ada"] == "100.0"
     why = assignment.quiz_notes["house_prediction"].explanation
     assert why not in (out / "feedback/ben.html").read_text()
-    assert "unchanged" not in grade("--reveal").stdout
+    assert "unchanged" not in grade("--reveal")
     assert why in (out / "feedback/ben.html").read_text()
 
 
-def test_clear_errors_and_nothing_overwritten(cli, submissions, tmp_path):
+def test_clear_errors_and_nothing_overwritten(command, submissions, tmp_path):
     (tmp_path / "empty").mkdir()
     (tmp_path / "taken").mkdir()
     (tmp_path / "taken" / "grades.csv").write_text("mine")
@@ -91,44 +95,44 @@ def test_clear_errors_and_nothing_overwritten(cli, submissions, tmp_path):
         ("linear_regression", submissions, tmp_path / "taken", "holds other files"),
         ("linear_regression", submissions, submissions / "out", "among the submissions"),
     ]:
-        assert cause in cli("grade", name, folder, "--out", out, code=1).stderr
-    assert "not empty" in cli("init", tmp_path / "taken", code=1).stderr
+        assert cause in command("grade", name, folder, "--out", out, code=1)
+    assert "not empty" in command("init", tmp_path / "taken", code=1)
     assert snapshot(tmp_path) == before
     assert not new.exists()
 
 
-def test_adjustments_survive_a_regrade(cli, grade, tmp_path):
+def test_adjustments_survive_a_regrade(command, grade, tmp_path):
     out = tmp_path / "out"
     grade()
-    cli("override", out, "ben", "compute_cost", 12, "--reason", "Agreed <b>in</b> person")
-    cli("accept", out, "samuel", "A")
-    assert "between 0 and 20" in cli("override", out, "ben", "compute_cost", 21, code=1).stderr
-    assert "none of the choices" in cli("accept", out, "samuel", "z", code=1).stderr
+    command("override", out, "ben", "compute_cost", 12, "--reason", "Agreed <b>in</b> person")
+    command("accept", out, "samuel", "A")
+    assert "between 0 and 20" in command("override", out, "ben", "compute_cost", 21, code=1)
+    assert "none of the choices" in command("accept", out, "samuel", "z", code=1)
     grade("--reveal")
     assert scores(out)["ben"] == "92.0"
     assert "Agreed &lt;b&gt;in" in (out / "feedback/ben.html").read_text()
-    assert "Expected: 5" in cli("reproduce", out, "ben").stdout
-    cli("override", out / "results", "ben", "compute_cost", "--undo")
+    assert "Expected: 5" in command("reproduce", out, "ben")
+    command("override", out / "results", "ben", "compute_cost", "--undo")
     assert scores(out)["ben"] == "80.0"
 
 
-def test_an_accepted_answer_regrades_those_who_gave_it(cli, tmp_path, work):
+def test_an_accepted_answer_regrades_those_who_gave_it(command, tmp_path, work):
     out, folder = tmp_path / "out", tmp_path / "own"
     folder.mkdir()
     for student in "ab":
         (folder / f"{student}.py").write_text(work() + f"quiz_answers['samuel'] = '{student}'")
-    cli("grade", "linear_regression", folder, "--out", out)
+    command("grade", "linear_regression", folder, "--out", out)
     written = (out / "results/b.json").stat().st_mtime_ns
-    cli("accept", out, "samuel", "a")
+    command("accept", out, "samuel", "a")
     assert scores(out) == {"a": "100.0", "b": "99.0"}
-    cli("accept", out, "samuel", "a", "--undo")
+    command("accept", out, "samuel", "a", "--undo")
     assert scores(out) == {"a": "99.0", "b": "99.0"}
     assert (out / "results/b.json").stat().st_mtime_ns == written
 
 
-def test_a_fault_in_a_check_is_no_students_zero(cli, grade, tmp_path):
+def test_a_fault_in_a_check_is_no_students_zero(command, grade, tmp_path):
     course = tmp_path / "course"
-    cli("init", course)
+    command("init", course)
     assert stat.S_IMODE((course / ".autograder" / "seed").stat().st_mode) == 0o600
     grade("--course", course)
     (course / "solutions/linear_regression/test_flaky.py").write_text(
@@ -139,7 +143,7 @@ def test_a_fault_in_a_check_is_no_students_zero(cli, grade, tmp_path):
         "    import multiprocessing\n"
         "    return 1 / (multiprocessing.parent_process() is None)\n"
     )
-    assert "test_flaky, line 6: ZeroDivisionError" in grade("--jobs", 2, cwd=course, code=1).stdout
+    assert "test_flaky, line 6: ZeroDivisionError" in grade("--jobs", 2, code=1)
     row = grades(tmp_path / "out")["ada"]
     assert (row["status"], row["score"]) == ("grader_error", "")
 
@@ -150,6 +154,18 @@ def test_student_text_stays_text_in_the_terminal(cli, tmp_path, work):
     shown = cli("check", "linear_regression", path, code=1).stdout
     assert "?]0;title?[bold]x" in shown
     assert "\x1b" not in shown
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "gbk", "ascii"])
+def test_output_in_a_narrow_encoding(submissions, tmp_path, encoding):
+    (submissions / "Zoë 한 王.pdf").write_bytes(b"%PDF-1.4")
+    runner, out = CliRunner(charset=encoding), str(tmp_path / "out")
+    graded = runner.invoke(
+        main, ["grade", "linear_regression", str(submissions), "--out", out, "--jobs", "1"]
+    )
+    assert (graded.exit_code, "Graded 3 of 5" in graded.output) == (0, True)
+    shown = runner.invoke(main, ["reproduce", out, "ben"])
+    assert (shown.exit_code, "twice too large" in shown.output) == (0, True)
 
 
 def test_demo(cli, tmp_path):
@@ -164,18 +180,20 @@ def test_demo(cli, tmp_path):
 @pytest.mark.parametrize(
     "code", ["", NOT_HALVED + PLAIN_INVERSE, "def normal_eqn(X, y):\n    pass"]
 )
-def test_grade_check_and_pytest_give_the_same_verdicts(cli, work, assignment, tmp_path, code):
+def test_grade_check_and_pytest_give_the_same_verdicts(
+    command, cli, work, assignment, tmp_path, code
+):
     (tmp_path / "class").mkdir()
     path = tmp_path / "class" / "s.py"
     path.write_text(work(code))
-    cli("grade", "linear_regression", path.parent, "--out", tmp_path / "out")
+    command("grade", "linear_regression", path.parent, "--out", tmp_path / "out")
     graded = json.loads((tmp_path / "out/results/s.json").read_text())["parts"]
     checked = json.loads(cli("check", "linear_regression", path, "--json", code=bool(code)).stdout)
     assert checked["parts"] == graded
 
     options = ["-rp", "-q", "--tb=no", "-p", "no:cacheprovider", "--submission", path]
-    command = [sys.executable, "-m", "pytest", assignment.public, *options]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    line = [sys.executable, "-m", "pytest", assignment.public, *options]
+    done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
     passed = {line.rpartition("::")[2] for line in done.stdout.splitlines() if "PASSED" in line}
     checks = {c["name"]: bool(c["passed"]) for part in graded.values() for c in part["checks"]}
     assert {name: name in passed for name in checks} == checks

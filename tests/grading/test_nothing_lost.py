@@ -98,14 +98,12 @@ def test_a_full_disk_and_then_two_runs_at_once(folders, clean, tmp_path):
     out = tmp_path / "out"
     run = start(folders[0], out, stderr=subprocess.PIPE)
     wait_for_results(run, out, 110)
-    # Every write to this device fails as one to a full disk does.
-    blocked = out / ".unfinished"
-    blocked.symlink_to("/dev/full")
+    # From here on, each write stops partway, as one to a full disk does.
+    run.rlimit(psutil.RLIMIT_FSIZE, (1000, 1000))
     error = run.communicate()[1].decode()
     assert run.returncode == 1
-    assert "No space left" in error
+    assert "File too large" in error
     assert "Traceback" not in error
-    blocked.unlink()
     for path in sorted(out.glob("results/*.json"))[:20]:
         path.unlink()
     assert [run.wait() for run in [start(folders[0], out), start(folders[0], out)]] == [0, 0]

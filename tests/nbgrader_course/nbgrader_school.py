@@ -134,7 +134,7 @@ class School:
         self.nbgrader("export")
         with open(self.root / "grades.csv") as file:
             rows = [row for row in csv.DictReader(file) if row["assignment"] == assignment]
-        return {row["student_id"]: float(row["score"]) for row in rows}
+        return {row["student_id"]: float(row["score"]) if row["score"] else None for row in rows}
 
     def feedback(self, student):
         return (self.root / "feedback" / student / NAME / f"{NAME}.html").read_text()

@@ -2,8 +2,6 @@
 
 from nbgrader_school import NAME, NOTEBOOK, ON_TIME
 
-from autograder.gradebooks.nbgrader.release import release
-
 
 def test_links_in_the_exchange_lead_nowhere(school, tmp_path):
     secret = tmp_path / "staff"
@@ -25,10 +23,29 @@ def test_links_in_the_exchange_lead_nowhere(school, tmp_path):
     assert (submitted / "ada" / NAME / "lib/helpers.py").read_text() == "own"
 
 
-def test_a_hub_keeps_its_own_collector(school, prepared):
-    config = school.root / "nbgrader_config.py"
-    assert "collect.Collect" in config.read_text()
+HUB = """
+import pathlib
+from nbgrader.exchange.default import ExchangeCollect
+from nbgrader.plugins import ExportPlugin
+
+class HubCollect(ExchangeCollect):
+    def start(self):
+        pathlib.Path("collected-by-hub").touch()
+
+class HubExport(ExportPlugin):
+    def export(self, gradebook):
+        pathlib.Path(self.to).write_text("by hub")
+
+c.ExchangeFactory.collect = HubCollect
+c.ExportApp.plugin_class = HubExport
+"""
+
+
+def test_a_hub_keeps_its_own_plug_ins_though_the_block_was_written_elsewhere(school):
     with open(school.folder / "jupyter/nbgrader_config.py", "a") as hub:
-        hub.write("c.ExchangeFactory.collect = 'nbgrader.exchange.default.ExchangeCollect'\n")
-    release(prepared, school.root)
-    assert "collect.Collect" not in config.read_text()
+        hub.write(HUB)
+    school.nbgrader("collect", NAME)
+    assert (school.root / "collected-by-hub").exists()
+    school.hand_in("ada", "{")
+    assert "marked for: ada. Your own export" in school.nbgrader("export", "--to=hub.txt")
+    assert (school.root / "hub.txt").read_text() == "by hub"

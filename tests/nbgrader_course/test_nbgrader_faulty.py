@@ -2,11 +2,13 @@
 
 import copy
 import json
+import re
 import shutil
 import zipfile
 
 import nbformat
 import pytest
+from nbconvert.filters import markdown2html
 from nbgrader import utils
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader_school import NAME, NOT_HALVED, NOTEBOOK, PARTS, cell, known, solve
@@ -15,6 +17,7 @@ from autograder.gradebooks.nbgrader.batch import grade_course
 
 COST = "def compute_cost(X, y, theta):\n    {}\n    return np.mean((X @ theta - y) ** 2) / 2"
 HTML = "<script>alert(1)</script>\n\n<img src=x onerror=alert(2)>"
+PNG, GIF = "iVBORw0KGgo=", "R0lG" * 20_000
 SCORES = {
     "duplicated": 100,
     "loops": 75,
@@ -35,6 +38,8 @@ SCORES = {
     "zipped": 100,
     "stray_pages": 100,
     "bad_timestamp": None,
+    "new_cell": 100,
+    "pictures": 100,
 }
 # Stock `autograde` gives these up before it asks the plug-in.
 NOT_SHOWN = ("renamed", "bad_timestamp")
@@ -60,11 +65,17 @@ def hand_in_all(school, composer):
         "fresh": school.released() | {"cells": list(map(cell, composer.cells()))},
         "corrupt": json.dumps(right())[:5000],
         "html": right(written=HTML),
+        "new_cell": right(written="YOUR ANSWER HERE"),
+        "pictures": right(written=f"![a](attachment:a.png) ![b](data:image/gif;base64,{GIF})"),
         "duplicated": right(),
         "prints": right(compute_cost="print('x' * 50_000_000)\n" + COST.format("print(X)")),
         "skips": school.released(),
         "edits_metadata": school.released(),
     }
+    books["new_cell"]["cells"].append(cell("# Descent, since the inverse is too large."))
+    attached = {"a.png": {"image/png": PNG, "image/svg+xml": "PHN2Zy8+"}}
+    attached["c.png"] = {"image/png": '" onerror="alert(3)'}
+    known(books["pictures"], "written-1")["attachments"] = attached
     books["html"]["cells"] += [cell(HTML, "markdown"), cell(HTML, "raw")]
     for name in ("compute_cost-code", "compute_cost", "written-1"):
         books["duplicated"]["cells"].append(copy.deepcopy(known(books["duplicated"], name)))
@@ -120,6 +131,31 @@ def test_no_score_is_flagged_and_is_no_zero(graded, route):
         assert set(graded.grades(student).values()) == {(None, True)}
     assert "This is not a zero" in graded.feedback("corrupt")
     assert graded.grades("fresh")["written-1"] == (None, True)
+
+
+def test_the_export_leaves_unreadable_and_unmarked_work_empty(graded):
+    with graded.gradebook() as book:
+        book.add_student("no_work", last_name="Lee, Jr.")
+        book.update_or_create_student("corrupt", last_name="Poe, Jr.")
+        book.find_grade("written-1", NAME, NAME, "warns").manual_score = 4
+        book.db.commit()
+    assert "Their scores are left empty" in graded.nbgrader("export")
+    rows = [line.split(",") for line in (graded.root / "grades.csv").read_text().splitlines()]
+    scores = {row[3]: row[-2] for row in rows[1:] if row[-4] or row[-2]}
+    assert scores == {"warns": "104.0", "skips": "0.0", "edits_metadata": "0.0", "no_work": "0.0"}
+
+
+def test_a_written_answer_in_a_new_code_cell_is_left_to_a_person(graded):
+    assert graded.grades("new_cell")["written-1"] == (None, True)
+    assert "Not marked yet" in graded.feedback("new_cell")
+
+
+def test_pasted_pictures_reach_the_marker(graded):
+    notebook = nbformat.read(graded.root / "autograded/pictures" / NAME / NOTEBOOK, 4)
+    shown = markdown2html(known(notebook, "written-1").source)
+    urls = [f"data:image/png;base64,{PNG}", f"data:image/gif;base64,{GIF}"]
+    assert re.findall(r'<img src="([^"]*)"', shown) == urls
+    assert "onerror" not in shown
 
 
 def test_autograded_notebooks_are_valid_and_say_what_the_gradebook_says(graded):

@@ -7,7 +7,7 @@ import pytest
 from nbgrader_school import DUE, LATE, NAME, NOT_HALVED, NOTEBOOK, known, solve
 
 from autograder.errors import UserError
-from autograder.gradebooks.nbgrader import batch
+from autograder.gradebooks.nbgrader import destination
 from autograder.gradebooks.nbgrader.batch import grade_course
 
 PENALTY = """
@@ -32,7 +32,7 @@ def mark_by_hand(school, student):
 def test_marks_extensions_and_penalties_survive_both_routes(school, composer):
     (school.root / "ten_a_day.py").write_text(PENALTY)
     school.configure("c.AssignLatePenalties.plugin_class = 'ten_a_day.TenADay'")
-    work = solve(school.released(), composer, compute_cost=NOT_HALVED)
+    work = solve(school.released(), composer, written="", compute_cost=NOT_HALVED)
     for student in ("late", "excused"):
         school.hand_in(student, work, timestamp=LATE)
     school.hand_in("blank", school.released(), timestamp=LATE)
@@ -69,7 +69,7 @@ def test_a_resubmission_after_a_crash_keeps_the_marks_and_flags_them(school, com
         raise OSError("No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(OSError):
-        patch.setattr(batch, "write_all", full_disk)
+        patch.setattr(destination, "write_all", full_disk)
         grade_course(school.root, NAME)
     assert grade_course(school.root, NAME).reused == 0
     assert school.automatic("ada") == 100
@@ -112,3 +112,51 @@ def test_the_course_says_who_is_graded(school):
     summary = grade_course(school.root, NAME)
     assert [result.student for result in summary.results] == ["ada"]
     assert summary.skipped == ["ben: excluded", "stranger: not in the gradebook"]
+
+
+def test_a_late_student_gets_the_same_by_either_route(school, composer):
+    school.configure("c.LateSubmissionPlugin.penalty_method = 'zero'")
+    work = solve(school.released(), composer)
+    # An hour before and an hour after the deadline, which is noon in UTC.
+    school.hand_in("east", work, timestamp="2030-01-02 13:00:00.000000 +0200")
+    for student in ("west", "exported"):
+        school.hand_in(student, work, timestamp="2030-01-02 08:00:00 -0500")
+    with school.gradebook() as book:
+        book.update_or_create_assignment(NAME, duedate=DUE)
+    school.nbgrader("autograde", NAME)
+    with school.gradebook() as book:
+        for student in ("east", "west", "exported"):
+            book.find_grade("written-1", NAME, NAME, student).manual_score = 5
+        book.db.commit()
+    school.nbgrader("generate_feedback", NAME, "--student=west")
+    assert ">0 <small>/ 105" in school.feedback("west")
+    assert school.exported() == {"east": 105, "west": 0, "exported": 0}
+    grade_course(school.root, NAME)
+    assert school.exported() == {"east": 105, "west": 0, "exported": 0}
+
+
+STRICT_EXCHANGE = """
+import pathlib
+from nbgrader.exchange import abc
+
+class ReleaseFeedback(abc.ExchangeReleaseFeedback):
+    "Like nbexchange's, it needs each page's notebook, under the assignment's name."
+
+    def start(self):
+        for page in pathlib.Path("feedback").glob("*/*/*.html"):
+            assert page.stem == page.parent.name
+            pathlib.Path("submitted", *page.parts[1:]).with_suffix(".ipynb").read_bytes()
+            print("Released", page.parts[1])
+"""
+
+
+def test_a_renamed_notebook_does_not_stop_an_exchange_plug_in(school):
+    (school.root / "strict.py").write_text(STRICT_EXCHANGE)
+    school.configure("c.ExchangeFactory.release_feedback = 'strict.ReleaseFeedback'")
+    school.hand_in("ada", school.released(), name="my work.ipynb")
+    school.hand_in("ben", school.released())
+    warning = grade_course(school.root, NAME, jobs=1).warnings[-1]
+    assert f"Send {NAME}.htm from the feedback folder to: ada." in warning
+    school.nbgrader("generate_feedback", NAME, "--force")
+    assert "Feedback for ada" in (school.root / "feedback/ada" / NAME / f"{NAME}.htm").read_text()
+    assert "Released ben" in school.nbgrader("release_feedback", NAME)

@@ -53,8 +53,8 @@ def test_validate_names_the_mistake_and_passes_the_rest(term, prepared):
     assert prepared.spec.hints["cost-not-halved"].text in " ".join(output.split())
 
 
-def test_the_export_has_the_scores(term):
-    assert term.exported() == {"ada": 104, "ben": 80, "cy": 0}
+def test_the_export_has_the_scores_and_none_for_unmarked_work(term):
+    assert term.exported() == {"ada": 104, "ben": None, "cy": 0}
     assert term.grades("ben")["written-1"] == (None, True)
     assert term.grades("cy")["written-1"] == (0, False)
 

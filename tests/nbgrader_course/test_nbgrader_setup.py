@@ -62,7 +62,7 @@ def test_an_existing_course_keeps_its_ways(tmp_path, prepared, generated, compos
     assert "their exporter ran" in school.nbgrader("autograde", "ps1")
     assert school.exported("ps1") == {"ada": 0.5}
 
-    school.hand_in("ada", solve(school.released(), composer))
+    school.hand_in("ada", solve(school.released(), composer, written=""))
     assert "their exporter ran" in school.nbgrader("autograde", "*", "--force")
     assert (school.exported("ps1"), school.exported()) == ({"ada": 0.5}, {"ada": 100})
     school.nbgrader("generate_feedback", "*")
@@ -90,7 +90,7 @@ def test_another_assignment_in_another_language_joins_the_course(school, compose
     other = prepare(Course(BUNDLED).assignment("model_fitting"), "zh")
     release(other, school.root)
     school.nbgrader("generate_assignment", "model_fitting")
-    school.hand_in("ada", solve(school.released(), composer))
+    school.hand_in("ada", solve(school.released(), composer, written=""))
     folder = school.root / "submitted/ada/model_fitting"
     shutil.copytree(school.root / "release/model_fitting", folder)
     notebook = json.loads((folder / "model_fitting.ipynb").read_text())
@@ -98,8 +98,9 @@ def test_another_assignment_in_another_language_joins_the_course(school, compose
     notebook["cells"] += map(cell, Composer(other.assignment).cells())
     (folder / "model_fitting.ipynb").write_text(json.dumps(notebook))
     school.nbgrader("autograde", "*")
-    assert school.exported() == school.exported("model_fitting") == {"ada": 100}
-    assert grade_course(school.root, "model_fitting").reused == 1
+    assert school.exported() == {"ada": 100}
+    summary = grade_course(school.root, "model_fitting")
+    assert (summary.reused, summary.results[0].score) == (1, 100)
     assert (
         'lang="zh"' in (school.root / "feedback/ada/model_fitting/model_fitting.html").read_text()
     )

@@ -20,7 +20,7 @@ def graded(
     questions: Mapping[str, Question],
     keys: Mapping[str, Key],
 ) -> Json:
-    """`revealed` holds parts judged again, with the answers to the grading inputs shown."""
+    """Reports graded work. `revealed` holds parts judged again, with hidden answers shown."""
     tests = []
     for name, part in result.parts.items():
         score = {"score": part.score, "max_score": part.max_score}
@@ -42,14 +42,21 @@ def graded(
 
 
 def unreadable(result: Result) -> Json:
+    """Reports why the work could not be read."""
     lines = [_("Your work could not be read, so it has no score. Put this right and submit again.")]
-    return _report("unreadable", [*lines, result.message], [])
+    return _unscored("unreadable", [*lines, result.message])
 
 
 def grader_error() -> Json:
-    """Without the cause, which may quote a hidden check."""
+    """Reports a fault of ours, without the cause, which may quote a hidden check."""
     text = _("The grader failed, so your work has no score yet. Please tell the course staff.")
-    return _report("grader_error", [text], [])
+    return _unscored("grader_error", [text])
+
+
+def _unscored(status: Status, lines: Iterable[str]) -> Json:
+    """Gradescope rejects a report without a score, and would then show none of its text."""
+    placeholder = _("The 0 that Gradescope shows is not your grade.")
+    return _report(status, [*lines, placeholder], []) | {"score": 0}
 
 
 def _report(status: Status, lines: Iterable[str], tests: list[Json]) -> Json:

@@ -12,8 +12,8 @@ from msgspec import Struct
 from autograder.course import lesson
 from autograder.course.lesson import LessonCell
 from autograder.gradebooks.nbgrader import layout as layouts
-from autograder.gradebooks.nbgrader.handed_in import Piece
-from autograder.gradebooks.nbgrader.layout import Layout, Slot
+from autograder.gradebooks.nbgrader.handed_in import SubmittedCell
+from autograder.gradebooks.nbgrader.layout import ReleasedCell, ReleasedNotebook
 from autograder.language import _
 from autograder.reports.pages import points
 from autograder.results.model import Result
@@ -21,7 +21,7 @@ from autograder.sources import Source
 from autograder.text import visible
 
 
-class Record(Struct, frozen=True):
+class GradingRecord(Struct, frozen=True):
     """With the gradebook, all that feedback is made from."""
 
     result: Result
@@ -42,66 +42,76 @@ class _Notebook(Struct):
     metadata: _Metadata
 
 
-def record_in(path: Path) -> Record | None:
+def record_in(path: Path) -> GradingRecord | None:
+    """Reads the record in an autograded notebook, if it has a whole one."""
     try:
         text = msgspec.json.decode(path.read_bytes(), type=_Notebook).metadata.autograder
-        return msgspec.json.decode(text, type=Record)
+        return msgspec.json.decode(text, type=GradingRecord)
     except (OSError, ValueError):
         return None
 
 
-def notebook(record: Record, found: Sequence[Piece], layout: Layout) -> bytes:
-    """Each known cell comes exactly once, as released, whatever the student did to it."""
+def notebook(
+    record: GradingRecord, found: Sequence[SubmittedCell], released: ReleasedNotebook
+) -> bytes:
+    """Makes the notebook. Each known cell comes exactly once, whatever the student did to it."""
     cells = []
-    for number, (piece, slot) in enumerate(_arranged(found, layout), 1):
-        code = slot.cell_type == "code" if slot else piece.code
-        text = piece.text
-        if slot and not slot.solution:
-            text = slot.source
-        elif slot and slot.points is not None:
-            text = record.answers[slot.name] or text
-        if not code and text not in layout.prose and (not slot or text != slot.source):
-            text = _as_text(text)
+    for number, (own, known) in enumerate(_arranged(found, released), 1):
+        code = known.cell_type == "code" if known else own.code
+        text = own.text
+        if known and not known.solution:
+            text = known.source
+        elif known and known.points is not None:
+            text = record.answers[known.name] or text
+        if not code and text not in released.prose and (not known or text != known.source):
+            copies = [each for each in found if each.name == known.name] if known else [own]
+            text = _as_text(text, [image for each in copies for image in each.images])
         cell = lesson.notebook_cell(LessonCell("given" if code else "text", text), f"c{number}")
-        if slot:
-            cell["metadata"] = _metadata(slot)
-            if code and slot.points is not None and not slot.solution:
-                cell["outputs"] = _outputs(record.result, slot)
+        if known:
+            cell["metadata"] = _metadata(known)
+            if code and known.points is not None and not known.solution:
+                cell["outputs"] = _outputs(record.result, known)
         cells.append(cell)
     stored = json.dumps(msgspec.to_builtins(record), ensure_ascii=False)
     return lesson.notebook_text(cells, autograder=stored).encode(errors="replace")
 
 
-def _arranged(found: Sequence[Piece], layout: Layout) -> Iterator[tuple[Piece, Slot | None]]:
-    left = dict(layout.slots)
-    for piece in found:
+def _arranged(
+    found: Sequence[SubmittedCell], released: ReleasedNotebook
+) -> Iterator[tuple[SubmittedCell, ReleasedCell | None]]:
+    """Pairs each cell with the released one of its id, and adds those that are missing."""
+    left = dict(released.cells)
+    for cell in found:
         # A repeat of a written answer is shown with the first.
-        if piece.slot in left or not piece.slot or piece.code:
-            yield piece, left.pop(piece.slot, None)
+        if cell.name in left or not cell.name or cell.code:
+            yield cell, left.pop(cell.name, None)
     # Of a submission that could not be read, it is not known what it holds.
     missing = _("This cell is not in the submission.") if found else _("To be marked by hand.")
-    for slot in left.values():
-        yield Piece(False, f"# {missing}" if slot.cell_type == "code" else missing), slot
+    for known in left.values():
+        yield SubmittedCell(False, f"# {missing}" if known.cell_type == "code" else missing), known
 
 
-def _as_text(text: str) -> str:
-    """Formgrader would run a student's HTML with the instructor's rights."""
+def _as_text(text: str, images: Sequence[str]) -> str:
+    """Escapes a student's Markdown, whose HTML formgrader would run with the staff's rights."""
     escaped = html.escape(visible(text)).replace("\n", "&#10;")
-    return f'<pre style="white-space: pre-wrap; word-break: normal">{escaped}</pre>'
-
-
-def _metadata(slot: Slot) -> dict[str, Any]:
-    made = layouts.metadata(
-        slot.name, slot.points, solution=slot.solution, locked=slot.locked, task=slot.task
+    pictures = "".join(
+        f'<img src="{url}" style="max-width: 100%">' for url in dict.fromkeys(images)
     )
-    made["nbgrader"] |= {"checksum": slot.checksum, "cell_type": slot.cell_type}
+    return f'<pre style="white-space: pre-wrap; word-break: normal">{escaped}</pre>{pictures}'
+
+
+def _metadata(cell: ReleasedCell) -> dict[str, Any]:
+    made = layouts.metadata(
+        cell.name, cell.points, solution=cell.solution, locked=cell.locked, task=cell.task
+    )
+    made["nbgrader"] |= {"checksum": cell.checksum, "cell_type": cell.cell_type}
     return made
 
 
-def _outputs(result: Result, slot: Slot) -> list[dict[str, Any]]:
-    """Shaped so that nbgrader's own rule reads the same score: it takes no output as full marks."""
+def _outputs(result: Result, cell: ReleasedCell) -> list[dict[str, Any]]:
+    """Makes outputs from which nbgrader reads the same score. It takes none as full marks."""
     parts = {layouts.test_id(name): part for name, part in result.parts.items()}
-    if not (part := parts.get(slot.name)):
+    if not (part := parts.get(cell.name)):
         text = _("To be marked by hand.") + " " + result.message
         return [{"output_type": "stream", "name": "stderr", "text": visible(text)}]
     lines = [f"{points(part.score)} / {points(part.max_score)}", part.message, *part.notes]

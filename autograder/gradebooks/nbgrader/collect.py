@@ -8,10 +8,19 @@ from typing import Any
 
 from nbgrader.exchange.default import ExchangeCollect
 
-from autograder.gradebooks.nbgrader import settings
+from autograder.gradebooks.nbgrader import configuration, settings
 
 
 class Collect(ExchangeCollect):  # type: ignore[misc]
+    """Copies only the plain files of our assignments."""
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Any:
+        """Gives way to the collector of a hub that has its own exchange."""
+        theirs = configuration.overruled("ExchangeFactory", "collect")
+        if theirs and cls is Collect:
+            return theirs(*arguments, **options)
+        return super().__new__(cls, *arguments, **options)
+
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         if self.coursedir.assignment_id not in settings.load(Path(self.coursedir.root)):
             super().do_copy(src, dest, log)
@@ -24,7 +33,7 @@ class Collect(ExchangeCollect):  # type: ignore[misc]
 
 
 def _copy_plain_files(source: str, target: Path, room: int) -> None:
-    """By descriptor, since the student can swap a file for a link while we look."""
+    """Copies by descriptor, since the student can swap a file for a link while we look."""
     target.mkdir()
     for folder, _, names, descriptor in os.fwalk(source):
         copy = target / os.path.relpath(folder, source)

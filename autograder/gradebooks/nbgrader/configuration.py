@@ -4,7 +4,8 @@ import logging
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from autograder.errors import UserError
 FILE = "nbgrader_config.py"
 
 _STEPS = ("GenerateAssignment", "Autograde", "GenerateFeedback")
-_PLUGIN = "autograder.gradebooks.nbgrader.plugin"
+_PACKAGE = "autograder.gradebooks.nbgrader"
+_PLUGIN = f"{_PACKAGE}.plugin"
 # By name, never by import: nbgrader passes over an error in this file, and grades without it.
 _BLOCK = f"""# BEGIN autograder. Written by `autograder release`; your own settings go above.
 # Assignments that autograder.json does not list are left to the course's own exporters.
@@ -22,10 +24,10 @@ c.Autograder.course_exporters = {{}}
 for _step in ({", ".join(f'"{step}"' for step in _STEPS)}):
     c.Autograder.course_exporters[_step] = c[_step].get("exporter_class")
     c[_step].exporter_class = "{_PLUGIN}." + _step + "Exporter"
+# These two give way to a class that another configuration file names.
+c.ExchangeFactory.setdefault("collect", "{_PACKAGE}.collect.Collect")
+c.ExportApp.setdefault("plugin_class", "{_PACKAGE}.export.Export")
 """
-_COLLECT = (
-    'c.ExchangeFactory.setdefault("collect", "autograder.gradebooks.nbgrader.collect.Collect")\n'
-)
 _END = "# END autograder\n"
 _OLD_BLOCK = re.compile(rb"^# BEGIN autograder\b.*?^# END autograder\b[^\n]*\n?", re.M | re.S)
 _NEW_COURSE = """c = get_config()
@@ -38,7 +40,7 @@ _NEW_COURSE = """c = get_config()
 
 @contextmanager
 def opened(folder: Path) -> Iterator[Any]:
-    """nbgrader's application, as if started in `folder`, where its relative paths begin."""
+    """Opens nbgrader's application as if started in `folder`, where its relative paths begin."""
     from nbgrader.apps import NbGrader
 
     path = sys.path[:]
@@ -55,6 +57,27 @@ def opened(folder: Path) -> Iterator[Any]:
             sys.path[:] = path
 
 
+def overruled(section: str, setting: str) -> Any:
+    """The class that a hub's or a user's configuration names, where our block has set ours.
+
+    It is looked up on each use, since the block may have been written on another machine.
+    """
+    from jupyter_core.paths import jupyter_config_path
+    from traitlets.config import loader
+    from traitlets.utils.importstring import import_item
+
+    readers = {"json": loader.JSONFileConfigLoader, "py": loader.PyFileConfigLoader}
+    # In the order in which they overrule one another.
+    stems = ("nbgrader_config", "jupyter_config")
+    for stem, folder, ending in product(stems, jupyter_config_path(), readers):
+        with suppress(loader.ConfigFileNotFound):
+            named = readers[ending](f"{stem}.{ending}", folder).load_config()[section].get(setting)
+            found = import_item(named) if isinstance(named, str) else named
+            if found and not found.__module__.startswith(_PACKAGE):
+                return found
+    return None
+
+
 def install(folder: Path, course_id: str) -> None:
     """Puts our block last, and leaves all else. `course_id` is the one in force, if any."""
     path = folder / FILE
@@ -64,16 +87,9 @@ def install(folder: Path, course_id: str) -> None:
         name = re.sub(r"[^\w-]", "_", folder.name)
         line = "" if course_id else f'c.CourseDirectory.course_id = "{name}"\n'
         theirs = _NEW_COURSE.format(course_id=line).encode()
-
-    def write(block: str) -> None:
-        # In place: the file may be a link, or have an owner and a group that matter.
-        path.write_bytes(theirs.rstrip() + f"\n\n{block}{_END}".encode())
-
-    write(_BLOCK)
+    # In place: the file may be a link, or have an owner and a group that matter.
+    path.write_bytes(theirs.rstrip() + f"\n\n{_BLOCK}{_END}".encode())
     with opened(folder) as app:
-        # A hub may have an exchange of its own, named in a file that this one would overrule.
-        if "collect" not in app.config.ExchangeFactory:
-            write(_BLOCK + _COLLECT)
         for step in _STEPS:
             if not str(app.config[step].get("exporter_class")).startswith(_PLUGIN):
                 raise UserError(

@@ -12,11 +12,11 @@ from autograder.storage import write_whole
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
 # Stands in for a missing one. nbgrader takes any real submission for newer, and grades it.
 _NO_TIMESTAMP = "1970-01-01 00:00:00 UTC"
-_LONGEST_RECEIPT = 1000
+_LONGEST_SHORT_TEXT = 1000
 
 
-class Folders:
-    """`coursedir` is nbgrader's CourseDirectory, so a course's own layout is followed."""
+class CourseFolders:
+    """Finds one assignment's folders through `coursedir`, nbgrader's CourseDirectory."""
 
     def __init__(self, coursedir: Any, assignment: str) -> None:
         self._coursedir, self.assignment = coursedir, assignment
@@ -24,10 +24,12 @@ class Folders:
         self.notebook = f"{assignment}.ipynb"
 
     def of(self, step: str, student: str = ".") -> Path:
+        """The folder of one of nbgrader's steps, such as "submitted"."""
         folder = getattr(self._coursedir, f"{step}_directory")
         return Path(self._coursedir.format_path(folder, student, self.assignment))
 
     def students(self) -> list[str]:
+        """Lists those whose work has been collected."""
         before, _, after = str(self.of("submitted", "\0")).partition("\0")
         found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
         return sorted(p[len(before) :].removesuffix(after) for p in found if os.path.isdir(p))
@@ -43,23 +45,19 @@ class Folders:
         names = {path.relative_to(source).as_posix() for path in source.rglob("*")}
         return frozenset((names | {TIMESTAMP, SECRET}) - {self.notebook})
 
-    def receipts(self, student: str, spare_secret: str) -> dict[str, bytes]:
-        """`release_feedback` stops for the whole class at a page that lacks one of these."""
+    def exchange_files(self, student: str, spare_secret: str) -> dict[str, bytes]:
+        """Reads the timestamp and secret. `release_feedback` stops at a page that lacks one."""
         folder = self.of("submitted", student)
         spares = {SECRET: spare_secret, TIMESTAMP: _NO_TIMESTAMP}
-        return {name: (_receipt(folder / name) or spare).encode() for name, spare in spares.items()}
-
-    def pages(self, student: str) -> list[str]:
-        """`fetch_feedback` asks for a page by the name that the student gave the notebook."""
-        folder, names = self.of("submitted", student), [self.assignment]
-        if not (folder / self.notebook).exists():
-            stems = sorted(path.stem for path in folder.glob("[!.]*.ipynb"))
-            names += [stem for stem in stems if stem.isprintable()][:1]
-        return [f"{name}.html" for name in names]
+        return {
+            name: (_short_text(folder / name) or spare).encode() for name, spare in spares.items()
+        }
 
     def clear_pages(self, student: str) -> None:
-        """`release_feedback` takes all that is named like a page, the student's own files too."""
-        for path in self.of("feedback", student).glob("*.html"):
+        """Removes all that is named like a page: `release_feedback` takes a student's files too."""
+        folder = self.of("feedback", student)
+        (folder / f"{self.assignment}.htm").unlink(missing_ok=True)
+        for path in folder.glob("*.html"):
             if path.is_dir():
                 shutil.rmtree(path)
             else:
@@ -67,14 +65,14 @@ class Folders:
 
 
 def gradebook_file(coursedir: Any) -> Path | None:
-    """None for a database server."""
+    """The gradebook's path, or None for a database server."""
     url = coursedir.db_url
     return Path(url.removeprefix("sqlite:///")) if url.startswith("sqlite:///") else None
 
 
-def _receipt(path: Path) -> str:
+def _short_text(path: Path) -> str:
     with suppress(OSError, UnicodeDecodeError):
-        if path.is_file() and not path.is_symlink() and path.stat().st_size <= _LONGEST_RECEIPT:
+        if path.is_file() and not path.is_symlink() and path.stat().st_size <= _LONGEST_SHORT_TEXT:
             text = path.read_text("ascii")
             return text if text.strip() else ""
     return ""

@@ -14,7 +14,7 @@ NO_KERNEL = {
 }
 
 
-class Slot(Struct, frozen=True):
+class ReleasedCell(Struct, frozen=True):
     """A cell as it was released. `points` is None unless it is graded."""
 
     name: str
@@ -27,19 +27,25 @@ class Slot(Struct, frozen=True):
     points: float | None
 
 
-class Layout(Struct, frozen=True):
+class ReleasedNotebook(Struct, frozen=True):
+    """What the notebook held before the student changed it."""
+
     # By id.
-    slots: dict[str, Slot]
+    cells: dict[str, ReleasedCell]
     # The course's own prose, which alone is safe to show as Markdown.
     prose: frozenset[str]
+    # The text of each code cell.
+    code: frozenset[str]
 
 
 def test_id(part: str) -> str:
+    """The id of the cell that carries a part's points."""
     # nbgrader allows nothing else in an id.
     return re.sub(r"[^A-Za-z0-9_-]", lambda found: f"-{ord(found[0]):x}", part)
 
 
 def solution_id(part: str) -> str:
+    """The id of the cell in which a part is written."""
     return f"{test_id(part)}-code"
 
 
@@ -51,6 +57,7 @@ def metadata(
     locked: bool = False,
     task: bool = False,
 ) -> dict[str, Any]:
+    """Makes the metadata by which nbgrader knows a cell."""
     fields = {
         "schema_version": 3,
         "grade_id": name,

@@ -20,17 +20,19 @@ from nbgrader.preprocessors import ClearSolutions
 from traitlets.utils.importstring import import_item
 
 from autograder.errors import UserError
-from autograder.gradebooks.nbgrader import settings
+from autograder.gradebooks.nbgrader import configuration, settings
 from autograder.gradebooks.nbgrader.folders import write_all
 from autograder.gradebooks.nbgrader.layout import NO_KERNEL
 from autograder.language import _, speaking
 
 if TYPE_CHECKING:
     from autograder.evaluation.judge import Judge
-    from autograder.gradebooks.nbgrader.desk import Desk
+    from autograder.gradebooks.nbgrader.assignment import CourseAssignment
 
 
 class _Plugin(Exporter):
+    """Converts our notebooks with `_convert`, and hands the others to the course's exporter."""
+
     _step: str
     _stock: type[Exporter] = NotebookExporter
     # nbgrader's converter.
@@ -50,6 +52,7 @@ class _Plugin(Exporter):
     def _theirs(cls, converter: Any) -> Any:
         config = converter.config
         theirs = config.Autograder.get("course_exporters", {}).get(cls._step)
+        theirs = theirs or configuration.overruled(cls._step, "exporter_class")
         theirs = theirs or config.BaseConverter.get("exporter_class") or cls._stock
         theirs = import_item(theirs) if isinstance(theirs, str) else theirs
         return theirs(parent=converter, config=config)
@@ -61,7 +64,7 @@ class _Plugin(Exporter):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
         self._settings = _settings(self.parent)
-        self._desks: dict[str, Desk] = {}
+        self._assignments: dict[str, CourseAssignment] = {}
         self._open = ExitStack()
         weakref.finalize(self, self._open.close)
 
@@ -71,25 +74,26 @@ class _Plugin(Exporter):
             # nbgrader registers each pass's preprocessors with us.
             self._other._preprocessors = self._preprocessors
             return self._other.from_filename(filename, resources=resources, **options)
+        resources = resources | {"output_extension": self.file_extension}
         try:
             output = self._convert(filename, name, student, resources)
         finally:
             # Formgrader's process lives on, so nothing may be left running in it.
             if filename in self.parent.assignments[max(self.parent.assignments)]:
                 self._open.close()
-        return output, resources | {"output_extension": self.file_extension}
+        return output, resources
 
     def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
         raise NotImplementedError
 
-    def _desk(self, name: str) -> "Desk":
-        from autograder.gradebooks.nbgrader.desk import Desk
+    def _assignment(self, name: str) -> "CourseAssignment":
+        from autograder.gradebooks.nbgrader.assignment import CourseAssignment
 
-        if name not in self._desks:
-            self._desks[name] = Desk(self.parent, name, self._settings[name])
-            self._open.callback(self._desks.pop, name)
-            self._open.callback(self._desks[name].close)
-        return self._desks[name]
+        if name not in self._assignments:
+            self._assignments[name] = CourseAssignment(self.parent, name, self._settings[name])
+            self._open.callback(self._assignments.pop, name)
+            self._open.callback(self._assignments[name].close)
+        return self._assignments[name]
 
 
 def _settings(converter: Any) -> dict[str, settings.Settings]:
@@ -101,6 +105,8 @@ def _settings(converter: Any) -> dict[str, settings.Settings]:
 
 
 class GenerateAssignmentExporter(_Plugin, NotebookExporter):
+    """Releases the notebook as nbgrader does, and guards it against a run without us."""
+
     _step = "GenerateAssignment"
 
     def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
@@ -132,6 +138,8 @@ def _translated_stubs(clearer: Any, language: str) -> dict[str, Any]:
 
 
 class AutogradeExporter(_Plugin, NotebookExporter):
+    """Grades one student in confinement, and enters the scores."""
+
     _step = "Autograde"
 
     def __init__(self, **options: Any) -> None:
@@ -139,27 +147,27 @@ class AutogradeExporter(_Plugin, NotebookExporter):
         self._judges: dict[str, Judge] = {}
 
     def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
-        from autograder.gradebooks.nbgrader import marking
+        from autograder.grading.student import grade
 
         # nbgrader makes two passes. The second is over what the first has written.
         if not any(path in paths for paths in self.parent.assignments.values()):
             return Path(path).read_text("utf-8")
-        desk = self._desk(name)
-        marked = marking.mark(self._judge(name), desk.job(student))
-        desk.enter([marked])
-        write_all(desk.folders.of("autograded", student), desk.receipts(student))
-        if (result := marked.record.result).score is None:
+        assignment = self._assignment(name)
+        graded = grade(self._judge(name), assignment.task(student))
+        assignment.enter([graded.record])
+        write_all(assignment.folders.of("autograded", student), assignment.exchange_files(student))
+        if (result := graded.result).score is None:
             self.parent.log.warning("%s needs manual grading: %r", student, result.message)
         if result.status == "grader_error":
             # So that the command fails, and the next run tries this student again.
             raise UserError(result.message)
-        return marked.notebook.decode()
+        return graded.notebook.decode()
 
     def _judge(self, name: str) -> "Judge":
         from autograder.sandbox import canary
 
         if name not in self._judges:
-            setup = self._desk(name).setup
+            setup = self._assignment(name).setup
             try:
                 sandbox = self._open.enter_context(canary.verified(setup.policy))
             except canary.Unconfined as error:
@@ -171,6 +179,8 @@ class AutogradeExporter(_Plugin, NotebookExporter):
 
 
 class GenerateFeedbackExporter(_Plugin, HTMLExporter):
+    """Renders our feedback page, with the marks that the gradebook now holds."""
+
     _step, _stock = "GenerateFeedback", HTMLExporter
 
     def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
@@ -180,9 +190,12 @@ class GenerateFeedbackExporter(_Plugin, HTMLExporter):
             raise UserError(
                 f"{path} holds no result of ours. Run: nbgrader autograde {name} --force"
             )
-        desk = self._desk(name)
-        page = dict(desk.pages({student: record}))[student]
-        desk.folders.clear_pages(student)
-        others = dict.fromkeys(desk.folders.pages(student)[1:], page.encode(errors="replace"))
-        write_all(desk.folders.of("feedback", student), others)
-        return page
+        assignment = self._assignment(name)
+        assignment.rows.update_penalty(student)
+        page = dict(assignment.pages([record]))[student]
+        assignment.folders.clear_pages(student)
+        # nbgrader writes the first.
+        first, *others = assignment.page_names(student)
+        resources["output_extension"] = Path(first).suffix
+        write_all(assignment.folders.of("feedback", student), dict.fromkeys(others, page))
+        return page.decode()

@@ -13,14 +13,14 @@ from autograder.course.lesson import LessonCell
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.gradebooks.nbgrader import configuration, layout, settings
-from autograder.gradebooks.nbgrader.folders import Folders, write_all
+from autograder.gradebooks.nbgrader.folders import CourseFolders, write_all
 from autograder.gradebooks.nbgrader.settings import Settings
 from autograder.language import _, speaking
 from autograder.storage import digest
 
 
 def release(prepared: Prepared, folder: Path) -> list[str]:
-    """Gives what to tell the instructor."""
+    """Writes the assignment into the course, and gives what to tell the instructor."""
     name, folder = prepared.spec.name, folder.resolve()
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Name a folder for --nbgrader.")
@@ -28,7 +28,7 @@ def release(prepared: Prepared, folder: Path) -> list[str]:
     with configuration.opened(folder) as app:
         from nbgrader.preprocessors import ClearSolutions
 
-        folders, clearer = Folders(app.coursedir, name), ClearSolutions(parent=app)
+        folders, clearer = CourseFolders(app.coursedir, name), ClearSolutions(parent=app)
     source, before = folders.of("source"), settings.load(folders.root).get(name)
     if not before and any(source.glob("*")):
         raise UserError(f"{source} holds an assignment that autograder did not write. Move it.")

@@ -12,6 +12,8 @@ FILE = "autograder.json"
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How one assignment is graded."""
+
     # The autograder course, from the root. None for the bundled one, which moves on an upgrade.
     course: str | None = None
     language: str = "en"
@@ -22,7 +24,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def load(root: Path) -> dict[str, Settings]:
-    """By assignment."""
+    """Reads the settings of each of our assignments."""
     try:
         return msgspec.json.decode((root / FILE).read_bytes(), type=dict[str, Settings])
     except FileNotFoundError:
@@ -32,6 +34,7 @@ def load(root: Path) -> dict[str, Settings]:
 
 
 def save(root: Path, assignment: str, settings: Settings) -> None:
+    """Stores one assignment's settings, and keeps the others'."""
     stored = load(root)
     if stored.get(assignment) != settings:
         encoded = msgspec.json.encode(stored | {assignment: settings})
@@ -39,7 +42,7 @@ def save(root: Path, assignment: str, settings: Settings) -> None:
 
 
 def pointer(root: Path, course: Path) -> str | None:
-    """Relative where `course` lies in `root`, so that the two can be moved together."""
+    """The path to store: relative if `course` lies in `root`, so that they can move together."""
     from autograder.course.course import BUNDLED
 
     if course == BUNDLED:

@@ -4,18 +4,28 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
+from msgspec import Struct
 from nbgrader import api
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import selectinload
 
 from autograder.errors import UserError
-from autograder.gradebooks.nbgrader.feedback import Standing
+from autograder.gradebooks.nbgrader.autograded import GradingRecord
+from autograder.gradebooks.nbgrader.feedback import GradebookEntry
 from autograder.gradebooks.nbgrader.folders import gradebook_file
-from autograder.gradebooks.nbgrader.layout import Slot, test_id
-from autograder.gradebooks.nbgrader.marking import Marked
+from autograder.gradebooks.nbgrader.lateness import LatePenalties, has_score, total
+from autograder.gradebooks.nbgrader.layout import ReleasedCell, test_id
 
 
-class Book:
+class GradedSubmission(Struct, frozen=True):
+    """What the gradebook is told about one student."""
+
+    record: GradingRecord
+    timestamp: datetime | None
+    # Whether a person's marks may have been given to other work than this.
+    changed: bool
+
+
+class AssignmentRows:
     """One assignment's rows. `converter` is nbgrader's, and brings the course's settings."""
 
     def __init__(self, converter: Any, assignment: str) -> None:
@@ -38,21 +48,20 @@ class Book:
         # Names by the database's own ids.
         self._graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
         self._commented = {c.id: c.name for c in notebook.solution_cells + notebook.task_cells}
-        self.slots = self._slots()
-        self._late = AssignLatePenalties(parent=converter)
-        self._late.init_plugin()
+        self.cells = self._cells()
+        self._penalties = LatePenalties(converter, notebook.assignment.duedate)
         self._db.rollback()
 
     def close(self) -> None:
         self._gradebook.close()
 
-    def _slots(self) -> dict[str, Slot]:
+    def _cells(self) -> dict[str, ReleasedCell]:
         notebook = self._notebook
         points = {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
         solutions = {cell.name for cell in notebook.solution_cells}
         tasks = {cell.name for cell in notebook.task_cells}
         return {
-            cell.name: Slot(
+            cell.name: ReleasedCell(
                 cell.name,
                 cell.cell_type,
                 cell.source,
@@ -66,29 +75,36 @@ class Book:
         }
 
     def enrolled(self) -> set[str]:
+        """The ids of the course's students."""
         return {student for (student,) in self._db.query(api.Student.id)}
 
-    def enter(self, batch: Sequence[tuple[Marked, datetime | None]]) -> None:
-        """In one transaction, so that a crash leaves each student's rows old or new."""
-        students = [marked.record.result.student for marked, _ in batch]
+    def enter(self, batch: Sequence[GradedSubmission]) -> None:
+        """Writes the scores in one transaction, so that a crash leaves no rows half done."""
+        students = [each.record.result.student for each in batch]
         try:
             notebooks = self._submitted(students)
             known = self._db.query(api.Student).filter(api.Student.id.in_(students))
             for student in set(students) - {student.id for student in known}:
                 self._db.add(api.Student(id=student))
-            for student, (marked, timestamp) in zip(students, batch, strict=True):
+            for student, graded in zip(students, batch, strict=True):
                 notebook = notebooks.get(student) or self._new_submission(student)
-                notebook.assignment.timestamp = timestamp
-                self._score(notebook, marked)
-                self._penalise(notebook, student)
+                notebook.assignment.timestamp = graded.timestamp
+                self._score(notebook, graded)
+                self._penalties.assign(notebook)
             self._db.commit()
         finally:
             self._db.rollback()
 
-    def standings(self, students: Collection[str]) -> dict[str, Standing]:
-        """As of now: someone may be marking in formgrader while we run."""
+    def update_penalty(self, student: str) -> None:
+        """Makes the late penalty follow the marks that were given after grading."""
+        for notebook in self._submitted([student]).values():
+            self._penalties.follow_marks(notebook)
+        self._db.commit()
+
+    def entries(self, students: Collection[str]) -> dict[str, GradebookEntry]:
+        """Reads the rows as of now: someone may be marking in formgrader while we run."""
         found = {
-            student: Standing(
+            student: GradebookEntry(
                 auto={self._graded[g.cell_id]: g.auto_score for g in notebook.grades},
                 manual={self._graded[g.cell_id]: g.manual_score for g in notebook.grades},
                 comments={
@@ -96,8 +112,8 @@ class Book:
                     for comment in notebook.comments
                     if comment.manual_comment
                 },
-                extra_credit=sum(g.extra_credit or 0.0 for g in notebook.grades if _has_score(g)),
-                score=_total(notebook),
+                extra_credit=sum(g.extra_credit or 0.0 for g in notebook.grades if has_score(g)),
+                score=total(notebook),
                 late_penalty=notebook.late_submission_penalty or 0.0,
             )
             for student, notebook in self._submitted(students).items()
@@ -128,45 +144,29 @@ class Book:
         self._db.add(submission)
         return notebook
 
-    def _score(self, notebook: Any, marked: Marked) -> None:
-        answers = marked.record.answers
+    def _score(self, notebook: Any, graded: GradedSubmission) -> None:
+        answers = graded.record.answers
         scores = {name: 0.0 for name, answer in answers.items() if answer == ""}
-        scores |= {test_id(name): part.score for name, part in marked.record.result.parts.items()}
+        scores |= {test_id(name): part.score for name, part in graded.record.result.parts.items()}
         for grade in notebook.grades:
             score = scores.get(self._graded[grade.cell_id])
             if grade.manual_score is None:
                 grade.needs_manual_grade = score is None
-            elif marked.changed or score != grade.auto_score:
+            elif graded.changed or score != grade.auto_score:
                 grade.needs_manual_grade = True
             grade.auto_score = score
         for comment in notebook.comments:
             untouched = answers.get(self._commented[comment.cell_id]) == ""
             comment.auto_comment = "No response." if untouched else None
 
-    def _penalise(self, notebook: Any, student: str) -> None:
-        """As AssignLatePenalties does, through the course's own plug-in."""
-        if not self._late.enabled:
-            return
-        submission, due, penalty = notebook.assignment, self._notebook.assignment.duedate, None
-        if due and submission.timestamp:
-            due = due + submission.extension if submission.extension else due
-            if (seconds := (submission.timestamp - due).total_seconds()) > 0:
-                score = _total(notebook)
-                penalty = self._late.plugin_inst.late_submission_penalty(student, score, seconds)
-                penalty = None if penalty is None else max(0.0, min(penalty, score))
-        notebook.late_submission_penalty = penalty
-
-
-def _has_score(grade: Any) -> bool:
-    return grade.manual_score is not None or grade.auto_score is not None
-
-
-def _total(notebook: Any) -> float:
-    """`SubmittedNotebook.score`, without a query."""
-    return float(
-        sum(
-            (g.auto_score if g.manual_score is None else g.manual_score) + (g.extra_credit or 0.0)
-            for g in notebook.grades
-            if _has_score(g)
+    def unscored(self) -> list[str]:
+        """Lists the students who have a cell that nobody and nothing has scored."""
+        notebook, submission = api.SubmittedNotebook, api.SubmittedAssignment
+        rows = (
+            self._db.query(submission.student_id)
+            .join(submission.notebooks)
+            .join(notebook.grades)
+            .filter(notebook.notebook_id == self._notebook_id)
+            .filter(api.Grade.auto_score.is_(None), api.Grade.manual_score.is_(None))
         )
-    )
+        return sorted({student for (student,) in rows})

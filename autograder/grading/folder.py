@@ -1,0 +1,171 @@
+"""A results folder as the destination of a run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace as replace_field
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from autograder.course.prepare import Prepared
+from autograder.errors import UserError
+from autograder.evaluation.judge import Judge
+from autograder.grading import members
+from autograder.grading.loop import slim
+from autograder.grading.student import KeptWork, Task
+from autograder.grading.workers import JudgeSetup
+from autograder.intake.reading import Work
+from autograder.intake.roster import Roster
+from autograder.intake.uploads import Upload
+from autograder.quiz.answers import is_right
+from autograder.reports import classroom, feedback, grades_csv
+from autograder.reports.summary import Summary, named
+from autograder.results import scoring
+from autograder.results.model import Override, Result
+from autograder.results.store import Adjustments, Run, Store
+from autograder.storage import digest
+
+
+class GradedPage(Struct, frozen=True):
+    """What a results folder stores for one student."""
+
+    result: Result
+    page: bytes
+    work: KeptWork
+
+
+class PageTask(Task[GradedPage], frozen=True, kw_only=True):
+    """Applies the staff's adjustments to one student's result, and renders the feedback."""
+
+    overrides: dict[str, Override]
+
+    def outcome(
+        self, judge: Judge, result: Result, work: Work, upload: Upload | KeptWork
+    ) -> GradedPage:
+        result = scoring.overridden(result, self.overrides, judge.spec.points)
+        keys = judge.keys if judge.reveal else None
+        page = feedback.render(result, work.sources, judge.spec, keys).encode(errors="replace")
+        return GradedPage(result, page, KeptWork(upload.digest, work, self.identity))
+
+
+class ResultsFolder:
+    """One run into the folder. With no `roster`, it grades the work that the folder holds."""
+
+    batch_size = 1
+
+    def __init__(
+        self,
+        store: Store,
+        run: Run,
+        setup: JudgeSetup,
+        roster: Roster | None,
+        adjustments: Adjustments,
+        prune: bool = False,
+    ) -> None:
+        self._store, self._roster = store, roster or Roster([], list(run.skipped))
+        self._members = members.gather(store, self._roster.submissions, prune)
+        self._require_work_for(adjustments)
+        self._adjustments = adjustments.renamed(self._members.renamed)
+        self._points = setup.prepared.spec.points
+        self.setup = replace_field(setup, prepared=with_accepted(setup.prepared, adjustments))
+        # An accepted answer concerns only those who gave it, until pages show the key.
+        self._basis = (self.setup if setup.reveal else setup).fingerprint
+        self._complete = store.complete_students()
+        everyone = tuple(sorted([*self._members.sources, *self._members.fixed]))
+        self._run = replace(run, students=everyone, skipped=tuple(self._roster.skipped))
+        if roster:
+            present = {each.student for each in roster.submissions}
+            absent = tuple(name for name in everyone if name not in present)
+            self._run = replace(self._run, absent=absent, holds_work=False)
+
+    def _require_work_for(self, new: Adjustments) -> None:
+        """Refuses a change to the adjustments that some student's grade could not follow."""
+        old = self._store.adjustments()
+        for name in [*self._members.fixed, *self._members.dropped]:
+            if old.concerning(name) != new.concerning(name):
+                raise UserError(
+                    f"Nothing was changed, because {self._store.folder} does not hold the work "
+                    f"of {name}. Run `grade` on their submission first."
+                )
+
+    def tasks(self) -> list[PageTask]:
+        tasks = []
+        for name, source in self._members.sources.items():
+            overrides = scoring.capped(self._adjustments.overrides.get(name, {}), self._points)
+            tasks.append(
+                PageTask(
+                    student=name,
+                    identity=source.identity,
+                    source=source,
+                    basis=digest(self._basis, repr(overrides)),
+                    overrides=overrides,
+                )
+            )
+        return tasks
+
+    def stored(self, student: str) -> Result | None:
+        result = self._store.result_if_whole(student) if student in self._complete else None
+        return result if result and _quiz_stands(result, self.setup.prepared) else None
+
+    def begin(self, unchanged: Sequence[str]) -> None:
+        self._store.begin(self._run, self._adjustments, self._members.dropped)
+
+    def save(self, outcomes: Sequence[GradedPage]) -> None:
+        for each in outcomes:
+            self._store.save(each.result, each.page, each.work)
+
+    def finish(self, results: list[Result], reused: int) -> Summary:
+        results = [*results, *map(slim, self._members.fixed.values())]
+        results.sort(key=lambda result: result.student)
+        prepared, run = self.setup.prepared, replace(self._run, holds_work=True)
+        report = classroom.render(results, prepared.spec, prepared.secrets.keys, run.skipped)
+        self._store.finish(run, report, grades_csv.render(results, list(self._points), run.absent))
+        return Summary(
+            results,
+            reused,
+            self._store.folder,
+            skipped=list(run.skipped),
+            absent=list(run.absent),
+            warnings=list(self._warnings()),
+            reading=self._roster.reading,
+        )
+
+    def _warnings(self) -> Iterator[str]:
+        """Says where a grade is not simply what the work and the adjustments ask for."""
+        if moved := [f"{former} to {name}" for former, name in self._members.renamed.items()]:
+            yield f"Renamed, with their adjustments: {named(moved)}."
+        if gone := [name for name in self._members.dropped if name not in self._members.renamed]:
+            yield f"Removed from this folder: {named(gone)}."
+        if fixed := list(self._members.fixed):
+            yield f"Not graded again, since this folder lacks their work: {named(fixed)}."
+        for name in self._adjustments.students():
+            if name not in self._run.students or name in self._run.absent:
+                yield (
+                    f"{name} has adjustments, but is not among the submissions. If that student "
+                    "has another name now, enter them again under it."
+                )
+            for part, override in self._adjustments.overrides.get(name, {}).items():
+                if part not in self._points:
+                    yield f"{name} has an override for {part}, which is no longer a part."
+                elif override.score > (most := self._points[part]):
+                    yield (
+                        f"{name} has an override of {override.score:g} for {part}, which is now "
+                        f"worth {most:g}. It counts as {most:g}."
+                    )
+
+
+def with_accepted(prepared: Prepared, adjustments: Adjustments) -> Prepared:
+    """Adds the answers that staff have accepted to the quiz key."""
+    keys = {
+        name: replace(key, accepted=key.accepted + adjustments.accepted.get(name, ()))
+        for name, key in prepared.secrets.keys.items()
+    }
+    return replace_field(prepared, secrets=replace(prepared.secrets, keys=keys))
+
+
+def _quiz_stands(result: Result, prepared: Prepared) -> bool:
+    """Whether the present key marks each of the student's answers as the result does."""
+    return all(
+        is_right(prepared.spec.questions[name], answer.given, key) == (answer.status == "right")
+        for name, key in prepared.secrets.keys.items()
+        if (answer := result.answers.get(name)) and answer.status in ("right", "wrong")
+    )
