@@ -1,18 +1,16 @@
-"""Finds the students in a class folder or zip, without opening their files."""
+"""Finds the students in a class folder or zip."""
 
 import os
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
 from autograder.errors import UserError
-from autograder.intake import archives, downloads, layouts, names
+from autograder.intake import downloads, entries, layouts, names, wrappers
 from autograder.intake.flaws import Refused
-from autograder.intake.submissions import Entry, Item, Submission
+from autograder.intake.submissions import Download, Entry, Submission
 
 __all__ = ["Roster", "Submission", "discover", "submission_at"]
 
@@ -27,22 +25,26 @@ class Roster(Struct, frozen=True):
 
 
 def discover(path: Path, layout: str | None = None) -> Roster:
-    """The class at `path`: a folder, a zip of one, or a Canvas or Moodle download."""
+    """The class at `path`: a folder, a zip of one, or an LMS download.
+
+    Without a `layout`, it stops where the files of several people might be taken for one's.
+    """
     try:
-        entries = _folder_entries(path) if path.is_dir() else _zip_entries(path)
+        top = entries.of_folder(os.path.realpath(path)) if path.is_dir() else _zip_entries(path)
     except OSError as error:
         raise UserError(f"Cannot read the submissions in {path}: {error.strerror}.") from error
-    skipped = [f"{entry.name}: made by a tool, or hidden" for entry in entries if _is_odd(entry)]
-    entries = _without_clutter(entries)
-    recognised = None if layout == "plain" else downloads.recognise(entries)
-    download = recognised or downloads.Download([], entries, [])
-    used = next((each.identity.lms for each in download.submissions if each.identity), "plain")
-    if layout not in (None, used):
-        raise UserError(f"{path} cannot be read with --layout {layout}.")
+    if layout == "single":
+        return _single_student(path, top)
+    level = wrappers.find_class(top, layout)
+    download = _download(path, entries.without_clutter(level.entries), layout)
+    skipped = [f"{name}: outside {level.path}" for name in level.passed]
+    skipped += [
+        f"{each.name}: made by a tool, or hidden" for each in level.entries if _is_odd(each)
+    ]
     skipped += download.skipped
     found = [(submission.student, submission) for submission in download.submissions]
     for entry in download.others:
-        if entry.is_folder or names.kind_of(entry.name) is not names.FileKind.OTHER:
+        if entry.may_be_student:
             found.append((entry.name, _plain_submission(entry)))
         else:
             skipped.append(f"{entry.name}: not a script, a notebook, a zip or a folder")
@@ -51,21 +53,47 @@ def discover(path: Path, layout: str | None = None) -> Roster:
         raise UserError(f"{path} holds no submissions: no file or folder of a student.{reasons}")
     _require_distinct_ids(found)
     submissions = sorted((submission for _, submission in found), key=lambda each: each.student)
-    return Roster(submissions, skipped, f"Read {path.name} as {layouts.TITLES[used]}.")
+    return Roster(submissions, skipped, _reading(path, level.path, download.layout))
 
 
 def submission_at(path: Path, student: str | None = None) -> Submission:
     """One student's file, folder or zip. The caller chose `path`, so it may be a link."""
     if not os.path.exists(path):
         raise UserError(f"{path} does not exist.")
-    name = names.from_disk(os.path.basename(os.path.abspath(path)))
-    found = _plain_submission(_disk_entry(name, os.path.realpath(path), path.is_dir()))
+    found = _plain_submission(entries.on_disk(_name(path), os.path.realpath(path), path.is_dir()))
     return Submission(names.student_id(student), None, found.items) if student else found
 
 
+def _download(path: Path, kept: list[Entry], layout: str | None) -> Download:
+    download = downloads.recognise(kept, layout)
+    if download and download.doubt:
+        raise UserError(download.doubt)
+    if not download and layout not in (None, "plain"):
+        raise UserError(
+            f"No file in {path} is named as in {layouts.TITLES[str(layout)]}. "
+            "Give another --layout, or none."
+        )
+    return download or Download("plain", [], kept)
+
+
+def _single_student(path: Path, top: list[Entry]) -> Roster:
+    """Named after the only folder or file in `path`, or else after `path` itself."""
+    kept = [entry for entry in entries.without_clutter(top) if entry.may_hold_code]
+    submission = _plain_submission(kept[0]) if len(kept) == 1 else submission_at(path)
+    return Roster([submission], [], _reading(path, "", "single"))
+
+
+def _name(path: Path) -> str:
+    return names.from_disk(os.path.basename(os.path.abspath(path)))
+
+
+def _reading(path: Path, inner: str, layout: str) -> str:
+    where = f"{_name(path)}/{inner}".rstrip("/")
+    return f"Read {where} as {layouts.TITLES[layout]}."
+
+
 def _plain_submission(entry: Entry) -> Submission:
-    name = entry.name if entry.is_folder else names.stem(entry.name)
-    return Submission(names.student_id(name), None, entry.items)
+    return Submission(names.student_id(entry.stem), None, entry.items)
 
 
 def _require_distinct_ids(found: Iterable[tuple[str, Submission]]) -> None:
@@ -73,6 +101,8 @@ def _require_distinct_ids(found: Iterable[tuple[str, Submission]]) -> None:
     taken: dict[str, str] = {}
     for origin, submission in found:
         key = unicodedata.normalize("NFKC", submission.student).casefold()
+        if taken.get(key) == origin and submission.identity:
+            raise UserError(f"{origin} has work for two assignments here. Keep only one download.")
         if key in taken:
             raise UserError(
                 f'"{taken[key]}" and "{origin}" would both get the student id '
@@ -84,84 +114,22 @@ def _require_distinct_ids(found: Iterable[tuple[str, Submission]]) -> None:
 
 def _is_odd(entry: Entry) -> bool:
     """Clutter is left out in silence, unless it may be someone's work."""
-    is_code = names.kind_of(entry.name) in (
-        names.FileKind.SCRIPT,
-        names.FileKind.NOTEBOOK,
-        names.FileKind.ZIP,
-    )
+    is_code = entry.may_hold_code and not entry.is_folder
     return is_code and names.has_clutter(entry.name) and not entry.name.startswith("._")
-
-
-def _without_clutter(entries: Iterable[Entry]) -> list[Entry]:
-    kept = (entry for entry in entries if not names.has_clutter(entry.name))
-    return sorted(kept, key=lambda entry: entry.name)
-
-
-def _only_folder(entries: Sequence[Entry]) -> Entry | None:
-    kept = _without_clutter(entries)
-    is_lone = len(kept) == 1 and kept[0].is_folder and not downloads.recognise(kept)
-    return kept[0] if is_lone else None
-
-
-def _disk_entry(name: str, location: str, is_folder: bool) -> Entry:
-    return Entry(name, is_folder, (Item("" if is_folder else name, location),))
-
-
-def _scan(folder: str) -> list[Entry]:
-    with os.scandir(folder) as listing:
-        return [
-            _disk_entry(names.from_disk(each.name), each.path, each.is_dir(follow_symlinks=False))
-            for each in listing
-        ]
-
-
-def _folder_entries(path: Path) -> list[Entry]:
-    entries = _scan(os.path.realpath(path))
-    # Unpacking a download often puts it in one more folder.
-    if wrapper := _only_folder(entries):
-        inner = _scan(str(wrapper.items[0].location))
-        if downloads.recognise(_without_clutter(inner)):
-            return inner
-    # A download that is alone in its folder must not be graded as one student's zip.
-    kept = _without_clutter(entries)
-    if (
-        len(kept) == 1
-        and not kept[0].is_folder
-        and names.kind_of(kept[0].name) is names.FileKind.ZIP
-    ):
-        archive = Path(str(kept[0].items[0].location))
-        with suppress(UserError):
-            inner = _zip_entries(archive) if archive.is_file() and not archive.is_symlink() else []
-            if downloads.recognise(_without_clutter(inner)):
-                return inner
-    return entries
 
 
 def _zip_entries(path: Path) -> list[Entry]:
     try:
-        members = archives.list_members(os.path.realpath(path))
+        top = entries.of_zip(os.path.realpath(path))
     except Refused as error:
         raise UserError(
             f"{path} is neither a folder nor a complete zip. Give the folder that holds a file "
             "or subfolder for each student, or download the zip again."
         ) from error
-    entries = _group(Item(*member) for member in members)
     # Zipping a folder puts its name before every path; but a lone folder may be a lone student.
-    if wrapper := _only_folder(entries):
-        inner = _group(wrapper.items)
-        kept = _without_clutter(inner)
-        if len(kept) != 1 or wrapper.name == path.stem or downloads.recognise(kept):
+    kept = entries.without_clutter(top)
+    if len(kept) == 1 and kept[0].is_folder and not downloads.recognise(kept):
+        inner = entries.inside(kept[0])
+        if len(entries.without_clutter(inner)) != 1 or kept[0].name == path.stem:
             return inner
-    return entries
-
-
-def _group(items: Iterable[Item]) -> list[Entry]:
-    files = []
-    folders: defaultdict[str, list[Item]] = defaultdict(list)
-    for item in items:
-        name, slash, rest = item.path.partition("/")
-        if name and slash:
-            folders[name].append(Item(rest, item.location))
-        elif name:
-            files.append(Entry(name, False, (item,)))
-    return files + [Entry(name, True, tuple(inside)) for name, inside in folders.items()]
+    return top

@@ -1,55 +1,41 @@
 import csv
 import io
 import stat
-import zipfile
 
 import pytest
+from lms_samples import (
+    BLACKBOARD,
+    BOOKS,
+    BRIGHTSPACE,
+    CANVAS,
+    MOODLE,
+    cells,
+    column,
+    listed,
+    of,
+    result,
+)
 from msgspec.structs import replace
 
 from autograder.errors import UserError
-from autograder.gradebooks.lms.export import fill
-from autograder.intake.roster import discover
-from autograder.results.identity import Identity
-from autograder.results.model import Result
+from autograder.gradebooks.lms import export as lms
+from autograder.gradebooks.lms.grades import (
+    DRAFT,
+    LATE,
+    LEFT_ALONE,
+    NO_ROW,
+    NO_SCORE,
+    NO_SUBMISSION,
+    REPLACED,
+)
+from autograder.results.model import PartResult
 
-# Generated gradebooks.
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Quiz (500),HW 2: Linear Regression (501),Final Score (2031)
-,,,,,,Manual Posting,
-    Points Possible,,,,,10.00,12.50,(read only)
-"Núñez, José",101,00123,jose,A,7.50,,75.00
-"王, 伟",102,00124,wei,A,8.00,EX,80.00
-"Lee, Sam",103,00125,sam1,B,,3.25,
-"Lee, Sam",104,101,sam2,B,9.25,1.00,92.50
-"""  # noqa: E501
-MOODLE = """\
-Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed,Comments
-Participant 101,José Núñez,jose@example.edu,Submitted,Owls,,12.50,Yes,"two
-lines, ""quoted"" here"
-Participant 102,王 伟,wei@example.edu,Submitted,Owls,4.00,12.50,No,
-Participant 103,Sam Lee,sam1@example.edu,No submission,Larks,3.25,12.50,Yes,
-Participant 104,Sam Lee,sam2@example.edu,Submitted,Larks,1.00,12.50,Yes,007
-"""
-BOOKS = {"canvas": CANVAS, "moodle": MOODLE}
-
-
-def result(student, score=80, identity=None):
-    return Result(
-        student=student,
-        status="unreadable" if score is None else "graded",
-        score=score,
-        max_score=100,
-        assignment="linear_regression",
-        identity=identity,
-    )
-
-
-def of(lms, number, score=80, name=""):
-    return result(f"s{number}", score, Identity(lms, str(number), name))
-
-
-def cells(text, delimiter=","):
-    return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+JOSE = {
+    "canvas": of("canvas", 101),
+    "moodle": of("moodle", 101),
+    "blackboard": of("blackboard", "JOSE"),
+    "brightspace": of("brightspace", 7, name="José Núñez"),
+}
 
 
 def saved_with(delimiter, text):
@@ -60,45 +46,52 @@ def saved_with(delimiter, text):
 
 @pytest.fixture
 def export(tmp_path):
-    """Gives the summary and the written text."""
+    """Gives the upload and the written text."""
 
     def export(book, *results, **options):
-        (tmp_path / "in.csv").write_bytes(book if isinstance(book, bytes) else book.encode())
-        exported = fill(results, tmp_path / "in.csv", tmp_path / "out.csv", **options)
-        return exported, exported.out.read_bytes().decode("utf-8-sig")
+        given, out = tmp_path / "in.csv", tmp_path / "out.csv"
+        given.write_bytes(book if isinstance(book, bytes) else book.encode())
+        written = lms.export(results, tmp_path, gradebook=given, out=out, **options)
+        return written[out], out.read_bytes().decode("utf-8-sig")
 
     return export
 
 
 @pytest.mark.parametrize(
-    ("lms", "pattern", "column"),
-    [("canvas", "{}_{}_9_work.py", 6), ("moodle", "{}_{}_assignsubmission_file/work.py", 5)],
+    ("system", "kept", "row"),
+    [
+        ("canvas", [0, 1, 2, 3, 4, 6], ["Núñez, José", "101", "00123", "jose", "A", "10.00"]),
+        ("blackboard", [0, 1, 2, 6], ["Núñez", "José", "jose", "10.00"]),
+        ("brightspace", [0, 1, 2, 3, 5, 6], ["#00123", "#jose", "Núñez", "José", "10.00", "#"]),
+    ],
 )
-def test_from_download_to_upload(tmp_path, export, lms, pattern, column):
-    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
-        for student in ("josé", 101), ("王伟", 102), ("samlee", 104), ("gone", 105):
-            archive.writestr(pattern.format(*student), "")
-    scores = {"101": 80, "102": 50, "104": 33, "105": 9}
-    roster = discover(tmp_path / "class.zip")
-    results = [result(s.student, scores[s.identity.id], s.identity) for s in roster.submissions]
-    exported, text = export(BOOKS[lms], *results)
-    expected = cells(BOOKS[lms])
-    expected[-4][column], expected[-1][column] = "10.00", "4.13"
-    assert cells(text) == expected
-    assert exported.lines()[1:] == [
+def test_the_upload_holds_only_what_was_filled_in(tmp_path, export, system, kept, row):
+    upload, text = export(BOOKS[system], JOSE[system], result("sam1", None))
+    assert cells(text) == [[cells(BOOKS[system])[0][each] for each in kept], row]
+    assert list(listed(upload)) == [NO_SUBMISSION, NO_SCORE]
+    assert stat.S_IMODE((tmp_path / "out.csv").stat().st_mode) == 0o600
+
+
+def test_the_summary(tmp_path, export):
+    results = [of("canvas", 101, late=True), of("canvas", 102), of("canvas", 104, 33)]
+    upload, _ = export(CANVAS.replace("Lee", "\x1b[2J"), *results, of("canvas", 105))
+    assert upload.lines("up.csv")[:-1] == [
+        'Wrote up.csv: 2 grades out of 12.5 for the column "HW 2: Linear Regression (501)" '
+        "in Canvas.",
         "Replaced an earlier grade (1):",
-        "  samlee_104: 1.00 is now 4.13",
+        "  s104: 1.00 is now 4.13",
+        "Marked late by the LMS (1):",
+        "  s101",
         "No submission, so left as they were (1):",
-        "  Lee, Sam (103)" if lms == "canvas" else "  Sam Lee (103)",
+        "  _[2J, Sam (103)",
         "Graded, but left as they were (1):",
-        "  王伟_102: excused" if lms == "canvas" else "  王伟_102: locked in Moodle",
+        "  s102 earned 10.00: excused",
         "No row in the gradebook (1):",
-        "  gone_105",
+        "  s105",
     ]
-    assert stat.S_IMODE(exported.out.stat().st_mode) == 0o600
 
 
-@pytest.mark.parametrize("lms", BOOKS)
+@pytest.mark.parametrize("system", BOOKS)
 @pytest.mark.parametrize(
     "resave",
     [
@@ -108,28 +101,19 @@ def test_from_download_to_upload(tmp_path, export, lms, pattern, column):
         lambda text: saved_with(",", text).replace("\r\n", ",,\r\n"),
     ],
 )
-def test_a_spreadsheets_forms_come_out_as_the_lms_wants(export, lms, resave):
-    assert export(resave(BOOKS[lms]), of(lms, 101))[1] == export(BOOKS[lms], of(lms, 101))[1]
+def test_a_spreadsheets_forms_come_out_as_the_lms_wants(export, system, resave):
+    assert export(resave(BOOKS[system]), JOSE[system])[1] == export(BOOKS[system], JOSE[system])[1]
 
 
 def test_canvas_keeps_semicolons_and_decimal_commas(export):
-    _, text = export(saved_with(";", CANVAS).replace(".", ","), of("canvas", 101))
-    assert cells(text, ";")[3] == [
-        "Núñez, José",
-        "101",
-        "00123",
-        "jose",
-        "A",
-        "7,50",
-        "10,00",
-        "75,00",
-    ]
+    _, text = export(saved_with(";", CANVAS).replace(".", ","), JOSE["canvas"])
+    assert cells(text, ";")[1] == ["Núñez, José", "101", "00123", "jose", "A", "10,00"]
 
 
-def test_moodle_gets_commas_and_a_warning_of_decimal_commas(export):
-    exported, text = export(saved_with(";", MOODLE).replace(".", ","), of("moodle", 101))
-    assert cells(text)[1][5:7] == ["10.00", "12,50"]
-    assert "Sam Lee (103): 3,25" in exported.decimal_commas
+@pytest.mark.parametrize("system", ["moodle", "blackboard", "brightspace"])
+def test_the_others_get_commas_and_a_decimal_point(export, system):
+    _, text = export(saved_with(";", BOOKS[system]).replace(".", ","), JOSE[system])
+    assert "10.00" in cells(text)[1]
 
 
 @pytest.mark.parametrize(
@@ -141,47 +125,54 @@ def test_moodle_gets_commas_and_a_warning_of_decimal_commas(export):
 )
 def test_moodle_in_other_languages(export, header, participant):
     book = header + "\n" + MOODLE.partition("\n")[2].replace("Participant ", participant)
-    _, text = export(book, of("moodle", 101), result("sam1@example.edu", 40))
-    assert [row[5] for row in cells(text)[1:]] == ["10.00", "4.00", "5.00", "1.00"]
+    upload, text = export(book, of("moodle", 101), result("sam1@example.edu", 40))
+    assert column(text, 5) == ["10.00", "5.00"]
+    assert bool(upload.note) == (participant == "参与者")
+    _, text = export(book, of("moodle", 101, name="RD 2"))
+    assert column(text, 0) == [f"{participant}103", f"{participant}104"]
 
 
 def test_no_score_is_not_zero_but_zero_is(export):
-    exported, text = export(CANVAS, of("canvas", 101, None), of("canvas", 103, 0))
-    assert [row[6] for row in cells(text)[3:]] == ["", "EX", "0.00", "1.00"]
-    assert exported.no_score == ("s101: unreadable",)
+    unmarked = replace(of("canvas", 104), score=None)
+    upload, text = export(CANVAS, of("canvas", 101, None), of("canvas", 103, 0), unmarked)
+    assert [(row[1], row[5]) for row in cells(text)[1:]] == [("103", "0.00")]
+    assert listed(upload)[NO_SCORE] == ["s101: unreadable", "s104: not fully marked yet"]
 
 
 def test_plain_ids_match_exactly_and_unambiguously(export):
-    students = "00123", "123", "Lee, Sam", "SAM2", "sam1", "103"
-    exported, _ = export(CANVAS, *map(result, students))
-    assert (exported.filled, exported.no_row) == (("00123",), ("123", "Lee, Sam", "SAM2"))
-    assert [line.partition(":")[0] for line in exported.left_alone] == ["sam1", "103"]
-    assert export(CANVAS, result("101"))[0].left_alone == ("101: this id is on lines 4 and 7",)
+    upload, text = export(CANVAS, *map(result, ["00123", "123", "Lee, Sam", "SAM2", "sam1", "103"]))
+    assert (column(text, 1), listed(upload)[NO_ROW]) == (["101"], ["123", "Lee, Sam", "SAM2"])
+    assert [line.split()[0] for line in listed(upload)[LEFT_ALONE]] == ["sam1", "103"]
+    upload, _ = export(CANVAS, result("101"), result("sam1"))
+    assert listed(upload)[LEFT_ALONE] == ["101 earned 10.00: this id is on lines 4 and 7"]
 
 
 @pytest.mark.parametrize(
-    ("options", "column", "grade"),
+    ("system", "options", "heading", "grade"),
     [
-        ({"column": "quiz"}, 5, "8.00"),
-        ({"column": "500"}, 5, "8.00"),
-        ({"column": "Quiz (500)", "points": 5}, 5, "4.00"),
-        ({"points": 1000}, 6, "800.00"),
+        ("canvas", {"column": "quiz"}, "Quiz (500)", "8.00"),
+        ("canvas", {"column": "500"}, "Quiz (500)", "8.00"),
+        ("canvas", {"column": "Quiz (500)", "points": 5}, "Quiz (500)", "4.00"),
+        ("canvas", {"points": 1000}, "HW 2: Linear Regression (501)", "800.00"),
+        ("blackboard", {"column": "500"}, "Quiz [Total Pts: 10 Score] |500", "8.00"),
+        ("brightspace", {"column": "quiz"}, "Quiz Points Grade <Numeric MaxPoints:10>", "8.00"),
     ],
 )
-def test_column_and_points(export, options, column, grade):
-    assert cells(export(CANVAS, of("canvas", 101), **options)[1])[3][column] == grade
+def test_column_and_points(export, system, options, heading, grade):
+    _, text = export(BOOKS[system], JOSE[system], **options)
+    assert dict(zip(*cells(text), strict=True))[heading] == grade
 
 
 def test_thousands(export):
-    _, text = export(CANVAS.replace("12.50", '"1,000.00"'), of("canvas", 101))
-    assert cells(text)[3][6] == "800.00"
+    assert column(export(CANVAS.replace("12.50", '"1,000.00"'), JOSE["canvas"])[1], 5) == ["800.00"]
 
 
-def test_moodle_never_gets_more_than_its_maximum(export):
+def test_extra_credit_is_kept_except_above_moodles_maximum(export):
+    assert column(export(CANVAS, of("canvas", 101, 110))[1], 5) == ["13.75"]
     book = MOODLE.replace("12.50", "3.33500")
-    exported, text = export(book, of("moodle", 101, 100), of("moodle", 103, 110))
-    assert cells(text)[1][5] == "3.335"
-    assert exported.left_alone == ("s103: above the maximum grade, 3.335",)
+    upload, text = export(book, of("moodle", 101, 100), of("moodle", 103, 110))
+    assert column(text, 5) == ["3.335"]
+    assert listed(upload)[LEFT_ALONE] == ["s103 earned 3.67: above the maximum grade, 3.335"]
 
 
 @pytest.mark.parametrize(
@@ -207,18 +198,21 @@ def test_moodle_never_gets_more_than_its_maximum(export):
         (MOODLE, {}, "came from Canvas"),
         (MOODLE, {"points": 20}, "above the maximum"),
         (MOODLE.replace("Maximum Grade", "Scale"), {}, "on a scale"),
+        (BLACKBOARD.replace("12.5 Score", "12.5 Percentage"), {}, "12.5 Percentage.*--points"),
+        (BLACKBOARD, {"column": "Total"}, "no assignment is called"),
+        (BLACKBOARD.replace("Username", "Nickname"), {}, 'no column "Username"'),
+        (BLACKBOARD.replace("sam2", "SAM1"), {}, "line 5.*also on line 4"),
+        (BLACKBOARD + "Total,,,,4,4,4\n", {}, "line 6.*no username"),
+        (BRIGHTSPACE.replace(" MaxPoints:12.5", ""), {}, "--points"),
+        (BRIGHTSPACE.replace("Numeric", "PassFail"), {}, "no numeric column"),
+        (BRIGHTSPACE + ",,Total,,4,4,\n", {}, "line 6.*no id or username"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
 )
 def test_doubt_is_an_error_and_writes_nothing(tmp_path, export, book, options, cause):
     with pytest.raises(UserError, match=cause):
-        export(book, of("canvas", 101), **options)
+        export(book, JOSE["canvas"], **options)
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
-
-
-def test_a_groups_number_is_not_a_participants(export):
-    with pytest.raises(UserError, match="by group"):
-        export(MOODLE, of("moodle", 103, name="Owls"))
 
 
 def test_results_of_two_assignments(export):
@@ -226,15 +220,87 @@ def test_results_of_two_assignments(export):
         export(CANVAS, result("jose"), replace(result("wei"), assignment="other"))
 
 
-def test_the_input_is_never_overwritten(tmp_path, export):
-    (tmp_path / "out.csv").symlink_to("in.csv")
-    with pytest.raises(UserError, match="would overwrite"):
-        export(CANVAS, result("jose"))
-    assert (tmp_path / "in.csv").read_bytes() == CANVAS.encode()
+def test_canvas_results_without_attachments_must_bear_their_rows_name(export):
+    results = of("canvas", 103, name="leesam"), of("canvas", 101, name="group")
+    upload, text = export(CANVAS, *results)
+    assert column(text, 1) == ["103"]
+    assert listed(upload)[NO_ROW] == ["s101: user 101 is Núñez, José there; run `grade` again"]
 
 
-def test_the_summary_shows_lateness_and_no_escape_sequences(export):
-    late = result("jose", identity=Identity("canvas", "101", late=True))
-    lines = export(CANVAS.replace("Lee", "\x1b[2J"), late)[0].lines()
-    assert lines[1:3] == ["Late, with nothing deducted (1):", "  jose"]
-    assert all(line.isprintable() for line in lines)
+@pytest.mark.parametrize("folder", ["RD 2", "Ramp;D 2"])
+def test_a_moodle_groups_grade_goes_to_its_members(export, folder):
+    upload, text = export(MOODLE, of("moodle", 101, 40, folder), of("moodle", 103, 80, "Owls"))
+    assert [(row[0][-3:], row[5]) for row in cells(text)[1:]] == [
+        ("101", "10.00"),
+        ("103", "5.00"),
+        ("104", "5.00"),
+    ]
+    assert listed(upload)[LEFT_ALONE] == ["s103, 王 伟 (102) earned 10.00: locked in Moodle"]
+
+
+@pytest.mark.parametrize(
+    ("book", "heading", "cause"),
+    [
+        (MOODLE.replace("R&D_2", "Renamed"), NO_ROW, "Participant 103 is Sam Lee"),
+        (MOODLE.replace("R&D_2", "RD 2", 1), LEFT_ALONE, "fits the groups RD 2 and R&D_2"),
+    ],
+    ids=["renamed", "alike"],
+)
+def test_a_moodle_groups_number_is_never_a_participants(export, book, heading, cause):
+    upload, text = export(book, of("moodle", 103, name="RD 2"), of("moodle", 5, name="Owls"))
+    assert column(text, 0) == ["Participant 101"]
+    assert cause in listed(upload)[heading][0]
+
+
+@pytest.mark.parametrize(
+    "folder", ["Owls-José Núñez", "Núñez José", "Participant", "j1 José Núñez"]
+)
+def test_a_moodle_student_is_known_in_each_form_of_their_name(export, folder):
+    assert column(export(MOODLE, of("moodle", 101, name=folder))[1], 0) == ["Participant 101"]
+
+
+def test_moodles_drafts_and_late_rows_are_listed(export):
+    lists = listed(export(MOODLE, of("moodle", 101), of("moodle", 103), of("moodle", 104))[0])
+    assert (lists[LATE], lists[DRAFT]) == (["s101"], ["s104"])
+
+
+def test_moodles_comment_replaces_only_an_earlier_one_of_ours(export):
+    part = PartResult("failed", 10, 20, mistake_title="You used a[i] < b.")
+    _, first = export(MOODLE, replace(of("moodle", 104), parts={"cost": part}))
+    assert column(first, 8) == ["007 [autograder: 80/100; cost 10/20 (You used a[i&#93; &lt; b)]"]
+    _, second = export(first.replace(")]", ")] See me."), of("moodle", 104, 90))
+    assert column(second, 8) == ["007  See me. [autograder: 90/100]"]
+
+
+def test_blackboard_keeps_an_exemption(export):
+    upload, text = export(BLACKBOARD, *(of("blackboard", who) for who in ("jose", "wei", "sam2")))
+    assert column(text, 2) == ["jose", "sam2"]
+    assert listed(upload)[LEFT_ALONE] == ["swei earned 10.00: exempt"]
+    assert listed(upload)[REPLACED] == ["ssam2: 1.00 is now 10.00"]
+
+
+def test_brightspace_matches_a_name_only_where_it_is_unique_in_both(export):
+    names = "José Núñez", "Sam Lee", "伟 王", "伟 王"
+    upload, text = export(BRIGHTSPACE, *(of("brightspace", n, name=s) for n, s in enumerate(names)))
+    assert column(text, 1) == ["#jose"]
+    assert listed(upload)[LEFT_ALONE] == [
+        "s1 earned 10.00: this name is on lines 4 and 5",
+        "s2 earned 10.00: another submission also belongs on line 3",
+        "s3 earned 10.00: another submission also belongs on line 3",
+    ]
+
+
+def test_brightspace_takes_the_order_of_names_from_the_class(export):
+    book = BRIGHTSPACE.replace("Lee,Sam", "Sam,Lee", 1)
+    sam = of("brightspace", 1, name="Sam Lee")
+    assert column(export(book, sam, JOSE["brightspace"])[1], 1) == ["#jose", "#sam2"]
+    assert column(export(book, sam, of("brightspace", 2, name="Núñez, José"))[1], 1) == [
+        "#jose",
+        "#sam1",
+    ]
+    assert "this name is on lines" in listed(export(book, sam)[0])[LEFT_ALONE][0]
+
+
+def test_brightspace_needs_names(export):
+    with pytest.raises(UserError, match="matched by name"):
+        export(BRIGHTSPACE.replace("First Name", "Section"), JOSE["brightspace"])

@@ -1,1 +1,1 @@
-"""Fills in the gradebook that Canvas or Moodle exported."""
+"""Takes grades and feedback back to Canvas, Moodle, Blackboard or Brightspace."""

@@ -1,18 +1,19 @@
 """The layout of a Canvas gradebook export."""
 
 import re
+from collections.abc import Sequence
 
 from autograder.errors import UserError
-from autograder.gradebooks.lms.table import Row, Seat, Sheet, Table
+from autograder.gradebooks.lms import columns
+from autograder.gradebooks.lms.sheet import Match, Seat, Sheet, letters
+from autograder.gradebooks.lms.table import Row, Table
+from autograder.results.identity import Identity
 
 _ALIASES = {"ID", "SIS User ID", "SIS Login ID", "Integration ID"}
+_ABOUT_STUDENT = {"Student", "LastName", "FirstName", *_ALIASES, "Root Account", "Section"}
 _ASSIGNMENT = re.compile(r"(?P<title>.*?) ?\((?P<id>[0-9]+)\)", re.DOTALL)
 # A total can end in a year: Current Score (2031).
 _TOTAL = re.compile(r"(?:Current|Final|Override) (?:Score|Points|Grade)")
-# Words that number an assignment without changing which one it is, unlike "quiz" or "review".
-_NUMBERING = re.compile(
-    r"\b(?:hw|homework|lab|assignment|exercise|ex|ps|problem set|project|week)? ?[0-9]*\b"
-)
 _PROTECTED = {
     "EX": "excused",
     "EXCUSED": "excused",
@@ -31,16 +32,19 @@ def understand(table: Table, assignment: str, column: str | None, points: float 
     if points is None:
         if possible is None:
             raise UserError(f'{table.path} has no "Points Possible" row. Give --points.')
-        points = table.points(possible, grades)
+        points = table.points(possible, possible[grades])
     has_decimal_comma = possible and re.search(r",[0-9]{1,2}$", possible[grades])
     return Sheet(
         "canvas",
         _seats(table, grades),
         grades,
         points,
+        uploaded=[*(c for c in range(grades) if table.header[c] in _ABOUT_STUDENT), grades],
+        match=_match,
         # Canvas reads either decimal mark, and semicolons, but not tabs.
         delimiter=";" if table.delimiter == ";" else ",",
         decimal_mark="," if has_decimal_comma else ".",
+        note="In a group assignment, Canvas passes each grade on to the rest of the group.",
     )
 
 
@@ -68,39 +72,25 @@ def _grade_column(table: Table, assignment: str, wanted: str | None) -> int:
     # Only these: for any other heading, Canvas would make a new assignment.
     choices = {
         column: found
-        for column, name in enumerate(table.header.cells)
-        if (found := _ASSIGNMENT.fullmatch(name.strip())) and not _TOTAL.search(name)
+        for column, found in columns.matching(table, _ASSIGNMENT).items()
+        if not _TOTAL.search(found[0])
     }
     if not choices:
         raise UserError(
             f'{table.path} has no assignment column, such as "Title (1234)". '
             "Publish the assignment in Canvas, then export the gradebook again."
         )
-    if wanted is not None:
-        fitting = [
-            column
-            for column, found in choices.items()
-            if wanted.strip().casefold() in map(str.casefold, found.group(0, "title", "id"))
-        ]
-    elif len(choices) == 1:
-        fitting = list(choices)
-    else:
-        fitting = [c for c, found in choices.items() if _is_titled(found["title"], assignment)]
-    if len(fitting) == 1:
-        return fitting[0]
-    listed = "".join(f"\n  {choices[column][0]!r}" for column in fitting or choices)
-    cause = (
-        "the column to fill in is not clear"
-        if wanted is None or fitting
-        else f"no assignment is called {wanted!r}"
-    )
-    raise UserError(f"In {table.path}, {cause}. Give --column with one of:{listed}")
+    return columns.choose(table, choices, assignment, wanted)
 
 
-def _is_titled(title: str, assignment: str) -> bool:
-    before, found, after = f" {_words(title)} ".partition(f" {_words(assignment)} ")
-    return bool(assignment and found) and not _NUMBERING.sub("", f"{before} {after}").strip()
+def _match(identities: Sequence[Identity], seats: Sequence[Seat]) -> list[Match]:
+    by_id = {seat.id: seat for seat in seats}
+    return [_checked(who, by_id[who.id]) if who.id in by_id else Match() for who in identities]
 
 
-def _words(text: str) -> str:
-    return re.sub(r"[\W_]+", " ", text.casefold()).strip()
+def _checked(who: Identity, seat: Seat) -> Match:
+    # Results that list no attachments were read by a rule that could take any number for the id.
+    is_certain = who.attachments is not None or not who.name
+    if is_certain or sorted(letters(who.name)) == sorted(letters(seat.name)):
+        return Match((seat,))
+    return Match(problem=f"user {who.id} is {seat.name} there; run `grade` again")

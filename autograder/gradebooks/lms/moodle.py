@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from autograder.errors import UserError
-from autograder.gradebooks.lms.table import Row, Seat, Sheet, Table, is_number
+from autograder.gradebooks.lms import moodle_groups
+from autograder.gradebooks.lms.sheet import Seat, Sheet
+from autograder.gradebooks.lms.table import Row, Table, is_number
 
 # "Participant 12", "Teilnehmer/in12".
 _PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t]*(?P<id>[1-9][0-9]*)")
@@ -14,6 +17,14 @@ _MAXIMUM = {"maximum grade", "bestwertung"}
 _SCALE = {"scale", "skala"}
 _CHANGEABLE = {"grade can be changed", "bewertung kann geändert werden"}
 _NO = {"no", "nein"}
+_STATUS = {"status"}
+_DRAFT = re.compile(r"\b(?:draft|entwurf)\b", re.IGNORECASE)
+_LATE = re.compile(r"\b(?:late|zu spät)\b", re.IGNORECASE)
+_GROUP = {"group", "gruppe"}
+_COMMENTS = {"feedback comments", "feedback als kommentar"}
+_OTHER_LANGUAGE = (
+    "Drafts, late work, locks and comments are handled only in English and German worksheets."
+)
 _ALIAS = re.compile(r"\bid\b|mail|username|login|anmeldename|matrikel|学号|用户名", re.IGNORECASE)
 
 
@@ -25,40 +36,45 @@ def is_header(row: Row, next_row: Row) -> bool:
 def understand(table: Table, _assignment: str, column: str | None, points: float | None) -> Sheet:
     rows = [row for row in table.rows if row[0]]
     ids = [_participant_id(table, row) for row in rows]
-    if _named(table, _SCALE) is not None:
+    if table.named(_SCALE) is not None:
         raise UserError(
             f"{table.path} is graded on a scale. Set its grade type to Point in Moodle."
         )
     grades = _grade_column(table, rows, column)
     stated = _stated_maximum(table, rows, grades, is_needed=points is None)
     # The name is in column 1. Identity fields, the status and the group come before the grade.
-    about = range(2, grades)
     aliases = [0] + [
         each
-        for each in about
+        for each in range(2, grades)
         if _ALIAS.search(table.header[each]) or all("@" in row[each] for row in rows)
     ]
-    changeable = _named(table, _CHANGEABLE)
+    changeable, status = table.named(_CHANGEABLE), table.named(_STATUS)
     seats = [
         Seat(
             row,
             participant,
-            row[1] if grades > 2 else "",
+            row[1] if grades > 2 and status != 1 else "",
             frozenset(row[each] for each in aliases),
             "locked in Moodle" if changeable and row[changeable].casefold() in _NO else "",
+            is_draft=bool(status and _DRAFT.search(row[status])),
+            is_late=bool(status and _LATE.search(row[status])),
         )
         for row, participant in zip(rows, ids, strict=True)
     ]
-    groups = {row[each] for row in rows for each in about} - {row[1] for row in rows} - {""}
+    is_known_language = table.header[grades].casefold() in _GRADE
+    group = table.named(_GROUP)
+    unknown = [] if is_known_language else [c for c in range(2, grades) if c not in aliases]
     # The default of commas and a decimal point is the one form that suits every language.
     return Sheet(
         "moodle",
         seats,
         grades,
         points or stated,
+        uploaded=range(len(table.header.cells)),
+        match=partial(moodle_groups.match, group_column=group, unknown_columns=unknown),
         ceiling=stated,
-        groups=frozenset(groups),
-        reads_decimal_comma=table.header[grades] != "Grade",
+        comments=table.named(_COMMENTS),
+        note="" if is_known_language else _OTHER_LANGUAGE,
     )
 
 
@@ -68,15 +84,8 @@ def _participant_id(table: Table, row: Row) -> str:
     raise table.fault(row, f"{row[0]!r} is not a participant's identifier. Download it again.")
 
 
-def _named(table: Table, names: set[str]) -> int | None:
-    found = [c for c, name in enumerate(table.header.cells) if name.strip().casefold() in names]
-    if len(found) > 1:
-        raise table.fault(table.header, f"two columns are called {table.header[found[0]]!r}.")
-    return found[0] if found else None
-
-
 def _grade_column(table: Table, rows: Sequence[Row], wanted: str | None) -> int:
-    named = _named(table, _GRADE if wanted is None else {wanted.strip().casefold()})
+    named = table.named(_GRADE if wanted is None else {wanted.strip().casefold()})
     if named:
         return named
     fitting = [c for c in range(1, len(table.header.cells)) if _is_laid_out_as_grade(rows, c)]
@@ -100,15 +109,15 @@ def _is_laid_out_as_grade(rows: Sequence[Row], column: int) -> bool:
 
 def _stated_maximum(table: Table, rows: Sequence[Row], grades: int, *, is_needed: bool) -> float:
     """Infinite where the worksheet does not say, and need not."""
-    column = _named(table, _MAXIMUM)
+    column = table.named(_MAXIMUM)
     if column is None and _is_laid_out_as_grade(rows, grades):
         column = grades + 1
     try:
         if column is None:
             raise UserError(f"{table.path} has no column for the maximum grade. Give --points.")
-        maximum = table.points(rows[0], column)
+        maximum = table.points(rows[0], rows[0][column])
         for row in rows:
-            if table.points(row, column) != maximum:
+            if table.points(row, row[column]) != maximum:
                 raise table.fault(row, "the maximum grade differs from the first. Give --points.")
     except UserError:
         if is_needed:

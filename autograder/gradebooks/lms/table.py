@@ -4,14 +4,12 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 from autograder.errors import UserError
-from autograder.storage import write_whole
 
 _DELIMITERS = ",;\t"
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -45,43 +43,23 @@ class Table:
     def fault(self, row: Row, cause: str) -> UserError:
         return UserError(f"{self.path}, line {row.line}: {cause}")
 
-    def points(self, row: Row, column: int) -> float:
-        text = _THOUSANDS_MARK.sub("", row[column])
+    def named(self, names: Collection[str]) -> int | None:
+        """The column whose heading, in lower case, is one of `names`."""
+        found = [c for c in range(len(self.header.cells)) if self.header[c].casefold() in names]
+        if len(found) > 1:
+            raise self.fault(self.header, f"two columns are called {self.header[found[0]]!r}.")
+        return found[0] if found else None
+
+    def points(self, row: Row, stated: str) -> float:
+        """`stated` is a cell of `row`, or a part of one."""
+        text = _THOUSANDS_MARK.sub("", stated)
         if is_number(text) and not _MAYBE_THOUSANDS.fullmatch(text):
             points = float(text.replace(",", "."))
             if points > 0:
                 return points
         raise self.fault(
-            row, f"cannot take {row[column]!r} as the points for full marks. Give --points."
+            row, f"cannot take {stated!r} as the points for full marks. Give --points."
         )
-
-
-@dataclass(frozen=True, eq=False)
-class Seat:
-    """A student's row. `aliases` are the ids that a file or folder may be named after."""
-
-    row: Row
-    id: str
-    name: str
-    aliases: frozenset[str]
-    # Why the grade must stay as it is, if it must.
-    protected: str = ""
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """What a table means to its LMS, and how that LMS wants it back."""
-
-    lms: Literal["canvas", "moodle"]
-    seats: Sequence[Seat]
-    column: int
-    points: float
-    delimiter: str = ","
-    decimal_mark: str = "."
-    # The highest grade that the LMS accepts.
-    ceiling: float = float("inf")
-    groups: frozenset[str] = frozenset()
-    reads_decimal_comma: bool = True
 
 
 def is_number(text: str) -> bool:
@@ -106,22 +84,19 @@ def load(path: Path, headers: Mapping[str, Callable[[Row, Row], bool]]) -> tuple
                     has_mark = is_utf16 or data.startswith(codecs.BOM_UTF8)
                     return lms, _squared(Table(path, header, body, delimiter, has_mark))
     raise UserError(
-        f"{path} is neither a Canvas gradebook (its columns start with Student, ID) nor a Moodle "
-        "grading worksheet (they start with Identifier), or it has no students. Export it again."
+        f"{path} is neither a Canvas gradebook (its columns start with Student, ID), a Moodle "
+        "worksheet (they start with Identifier), a Blackboard gradebook (a heading ends in a "
+        "number, as in |1234) nor a Brightspace one (a heading holds Points Grade), or it has no "
+        "students. Export it again."
     )
 
 
-def save(table: Table, out: Path, delimiter: str) -> None:
-    """Replaces `out` in one step, with a file that only its owner can read."""
-    encoding = "utf-8-sig" if table.has_byte_order_mark else "utf-8"
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        text = io.StringIO()
-        rows = (row.cells for row in (table.header, *table.rows))
-        csv.writer(text, delimiter=delimiter).writerows(rows)
-        write_whole(out, text.getvalue().encode(encoding))
-    except OSError as error:
-        raise UserError(f"Cannot write {out}: {error.strerror}.") from error
+def encoded(table: Table, rows: Sequence[Row], columns: Sequence[int], delimiter: str) -> bytes:
+    """The header and `rows`, with only `columns`."""
+    text = io.StringIO()
+    lines = ([row.cells[column] for column in columns] for row in (table.header, *rows))
+    csv.writer(text, delimiter=delimiter).writerows(lines)
+    return text.getvalue().encode("utf-8-sig" if table.has_byte_order_mark else "utf-8")
 
 
 def _read(path: Path) -> bytes:
