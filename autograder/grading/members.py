@@ -1,14 +1,12 @@
 """Works out who belongs in a results folder: this run's students, and those of earlier runs."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-
-from msgspec.structs import replace
 
 from autograder.grading.student import KeptWork
 from autograder.intake.submissions import Submission
-from autograder.results.identity import Identity
+from autograder.intake.uploads import fetch
 from autograder.results.model import Result
 from autograder.results.store import Store
 
@@ -30,16 +28,16 @@ class Members:
 def gather(store: Store, submissions: Sequence[Submission], prune: bool) -> Members:
     """Adds the folder's earlier students to `submissions`, unless they are to be pruned."""
     members = Members({each.student: each for each in submissions})
-    present = {
-        key: each.student for each in submissions for key in _keys(each.student, each.identity)
+    by_name = {_folded(each.student): each for each in submissions}
+    by_id: dict[tuple[str, str], Submission] = {
+        (each.identity.lms, each.identity.id): each for each in submissions if each.identity
     }
     earlier = store.run().students if store.exists() else ()
     for name in [name for name in earlier if name not in members.sources]:
         kept = store.kept_work(name, KeptWork) or store.result_if_whole(name)
-        keys = _keys(name, kept.identity if kept else None)
-        if now := next((present[key] for key in keys if key in present), None):
-            members.renamed[name] = now
-        if now or prune or not kept:
+        if same := by_name.get(_folded(name)) or _with_same_id(kept, by_id):
+            members.renamed[name] = same.student
+        if same or prune or not kept:
             members.dropped.append(name)
         elif isinstance(kept, KeptWork):
             members.sources[name] = kept
@@ -48,7 +46,19 @@ def gather(store: Store, submissions: Sequence[Submission], prune: bool) -> Memb
     return members
 
 
-def _keys(student: str, identity: Identity | None) -> list[str | Identity]:
-    """What proves that two names are one student's: an LMS's id, or a name but for its case."""
-    name = unicodedata.normalize("NFKC", student).casefold()
-    return [replace(identity, name="", late=False), name] if identity else [name]
+def _folded(name: str) -> str:
+    """On macOS and Windows, names that fold alike share their files."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _with_same_id(
+    kept: KeptWork | Result | None, by_id: Mapping[tuple[str, str], Submission]
+) -> Submission | None:
+    """Finds the submission that the LMS says is the same student's."""
+    if not kept or not kept.identity:
+        return None
+    found = by_id.get((kept.identity.lms, kept.identity.id))
+    # Moodle numbers groups and participants apart, so there the files must be the same too.
+    if found and kept.identity.lms == "moodle":
+        return found if isinstance(kept, KeptWork) and kept.digest == fetch(found).digest else None
+    return found

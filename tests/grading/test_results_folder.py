@@ -76,6 +76,14 @@ def test_an_override_follows_a_student_whom_the_lms_renames(hand_in, grade, comm
     assert column() == {"parksam_101": "89.0", "poeann_102": "79.0"}
 
 
+def test_a_moodle_number_alone_merges_nobody(hand_in, grade, column):
+    hand_in("first", "Team A_5_assignsubmission_file_a.py", "Anon_6_assignsubmission_file_b.py")
+    hand_in("late", "Sam_5_assignsubmission_file_c.py", "Ann_6_assignsubmission_file_b.py")
+    grade("first")
+    grade("late")
+    assert list(column()) == ["Ann_6", "Sam_5", "Team_A_5"]
+
+
 def test_a_renamed_file_is_not_guessed_to_be_the_same_student(hand_in, grade, command, column):
     hand_in("class", "ben.py")
     grade("class")
