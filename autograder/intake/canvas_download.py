@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from statistics import median_low
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -72,7 +71,8 @@ def _students(entries: Sequence[Entry], *, groups: bool) -> tuple[_Students, lis
     readings = [(file, _as_numbered_group(file)) for file in files]
     clear = [file for file, group in readings if not group]
     clear_users = {(file.name, file.user) for file in clear}
-    usual_number = median_low([file.number for file in clear if file.number] or [0])
+    in_order = sorted(file.number for file in clear if file.number) or [0]
+    usual_number = in_order[len(in_order) // 2]
     numbers: defaultdict[str, set[int]] = defaultdict(set)
     for file, group in readings:
         if group:

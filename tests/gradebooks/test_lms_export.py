@@ -272,6 +272,11 @@ def test_moodles_comment_replaces_only_an_earlier_one_of_ours(export):
     assert column(second, 8) == ["007  See me. [autograder: 90/100]"]
 
 
+def test_blackboard_uploads_no_other_grades_in_any_order_of_columns(export):
+    backwards = "\n".join(",".join(row[::-1]) for row in cells(BLACKBOARD))
+    assert cells(export(backwards, JOSE["blackboard"])[1])[1] == ["jose", "10.00"]
+
+
 def test_blackboard_keeps_an_exemption(export):
     upload, text = export(BLACKBOARD, *(of("blackboard", who) for who in ("jose", "wei", "sam2")))
     assert column(text, 2) == ["jose", "sam2"]

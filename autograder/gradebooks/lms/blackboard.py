@@ -37,7 +37,7 @@ def understand(table: Table, assignment: str, column: str | None, points: float 
     total = _SHOWS_POINTS.sub("", choices[grades]["total"] or "")
     student_id = table.named({"student id"})
     ids = [username] if student_id is None else [username, student_id]
-    names = [c for c in range(username) if c not in ids]
+    names = [c for c in range(_USERNAME_COLUMN) if c not in ids and c not in items]
     seats = []
     for row in table.rows:
         if not row[username]:

@@ -1,15 +1,19 @@
 """A feedback page as plain text, a script or a notebook, for an LMS that returns no web page."""
 
+import html
 import re
 from dataclasses import dataclass
-from html.parser import HTMLParser
 from typing import Literal
 
 from msgspec import json
 
-_UNSEEN = {"head", "style", "script", "figure", "svg"}
+# The pages are ours, so each < starts a tag. html.parser would take several times as long.
+_TAG = re.compile(r'<(/?)(\w+)(?:[^>]*? class="([^"]*)")?[^>]*>([^<]*)')
+_UNSEEN = re.compile(r"<(head|figure|svg)\b.*?</\1>", re.DOTALL)
 _LINES = {"p", "div", "section", "header", "li", "dt", "summary", "ul", "dl", "details"}
 _HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4}
+_ENDS_BLOCK = {"pre", "ol", "tr", *_HEADINGS, *_LINES} - {"dt"}
+_SEPARATORS = {"td": " · ", "dd": ": "}
 _TICKS = {"yes": "✓ ", "no": "✗ "}
 # Whatever Markdown, HTML or MathJax might obey, in the middle of a line or at its start.
 _MARKUP = re.compile(r"[\\`*\[\]<>&$|~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=[0-9])[.)](?= )")
@@ -22,47 +26,34 @@ class _Block:
     level: int = 0
 
 
-class _Reader(HTMLParser):
-    """Splits a page into headings, lines and pieces of code."""
-
-    def __init__(self, page: bytes) -> None:
-        super().__init__()
-        self.blocks = [_Block("line")]
-        self.unseen = 0
-        self.feed(page.decode(errors="replace"))
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        kind, last = dict(attrs).get("class") or "", self.blocks[-1]
-        self.unseen += tag in _UNSEEN
-        if tag == "pre" or (tag, kind) == ("ol", "code"):
-            self.blocks.append(_Block("code"))
+def _split(page: bytes) -> list[_Block]:
+    """The page's headings, lines, table rows and pieces of code."""
+    blocks = [_Block("line")]
+    for closes, tag, style, text in _TAG.findall(_UNSEEN.sub("", page.decode(errors="replace"))):
+        last = blocks[-1]
+        if closes:
+            if tag in _ENDS_BLOCK:
+                blocks.append(_Block("line"))
+        elif tag == "pre" or (tag, style) == ("ol", "code"):
+            blocks.append(_Block("code"))
         elif last.kind == "code":
             # In the listing, each line is an item, and a label may follow it.
             last.text += {"li": "\n", "b": "  # ← "}.get(tag, "")
         elif tag in _HEADINGS:
-            self.blocks.append(_Block("heading", level=_HEADINGS[tag]))
+            blocks.append(_Block("heading", level=_HEADINGS[tag]))
         elif tag == "tr":
-            self.blocks.append(_Block("row"))
+            blocks.append(_Block("row"))
         elif tag in _LINES:
-            self.blocks.append(_Block("line", _TICKS.get(kind, "")))
-        elif tag == "td" and kind != "meter":
-            last.text += " · "
-        elif tag == "dd":
-            last.text += ": "
-
-    def handle_endtag(self, tag: str) -> None:
-        self.unseen -= tag in _UNSEEN
-        if tag in ("pre", "ol", "tr", *_HEADINGS, *_LINES - {"dt"}):
-            self.blocks.append(_Block("line"))
-
-    def handle_data(self, data: str) -> None:
-        if not self.unseen:
-            self.blocks[-1].text += data
+            blocks.append(_Block("line", _TICKS.get(style, "")))
+        elif tag in _SEPARATORS and style != "meter":
+            last.text += _SEPARATORS[tag]
+        blocks[-1].text += html.unescape(text)
+    return [block for block in blocks if block.text.strip()]
 
 
 def _blocks(page: bytes) -> list[_Block]:
     blocks = []
-    for block in _Reader(page).blocks:
+    for block in _split(page):
         if block.kind == "code":
             blocks.append(_Block("code", block.text.strip("\n")))
         else:
