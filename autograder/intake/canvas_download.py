@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.intake import names
+from autograder.intake.entries import functions_in
 from autograder.intake.submissions import Download, Entry, match_names, named_submission
 from autograder.results.identity import Identity
 
@@ -144,12 +145,23 @@ def _merge_doubt(students: _Students) -> str:
         has_late = any(file.late for files in students.values() for file in files)
         if has_late or sum(count > most for count in unexplained) * 2 <= len(students):
             return ""
-    first, second = merged[0][:2]
+    rivals = next((files for files in merged if not _are_modules(files)), None)
+    if rivals is None:
+        return ""
+    first, second = rivals[:2]
     return (
         f'"{first.entry.name}" and "{second.entry.name}" may be two students\' work, or two files '
         f"of Canvas user {first.user}. Give --layout plain if each file is one student's, or "
         "--layout canvas if this is a Canvas download."
     )
+
+
+def _are_modules(files: Sequence[_Attachment]) -> bool:
+    """Whether each file defines functions, and none that another does."""
+    if len(files) > _MOST_FILES_OF_A_STUDENT:
+        return False
+    defined = [functions_in(file.entry) for file in files]
+    return all(defined) and sum(map(len, defined)) == len(set().union(*defined))
 
 
 def _stem(file: _Attachment) -> str:

@@ -1,13 +1,17 @@
-"""Lists what is at the top of a folder or zip."""
+"""Lists what is at the top of a folder or zip, and looks into those entries."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from autograder.intake import archives, names
 from autograder.intake.flaws import Refused
+from autograder.intake.reading import read
 from autograder.intake.submissions import Entry, Item, Submission
 from autograder.intake.uploads import fetch
+
+_FUNCTION = re.compile(r"^def +(\w+)", re.MULTILINE)
 
 
 def on_disk(name: str, location: str, is_folder: bool) -> Entry:
@@ -43,6 +47,13 @@ def inside(entry: Entry, *, is_trusted: bool = False) -> list[Entry]:
         return of_zip(b"".join(f.data for f in fetch(Submission("", None, entry.items)).files))
     except (OSError, Refused):
         return []
+
+
+def functions_in(entry: Entry) -> set[str]:
+    """Students define the same functions as one another. One student's files seldom do."""
+    sources = read(fetch(Submission("", None, entry.items))).sources
+    cells = (cell for source in sources for cell in source.cells)
+    return {name for cell in cells for name in _FUNCTION.findall(cell.text)}
 
 
 def without_clutter(entries: Iterable[Entry]) -> list[Entry]:

@@ -1,6 +1,5 @@
 """Tells a folder that wraps a class from one that holds a single student's work."""
 
-import re
 from collections import Counter
 from itertools import chain
 from typing import Literal
@@ -10,11 +9,8 @@ from msgspec import Struct
 from autograder.errors import UserError
 from autograder.intake import downloads, entries, limits
 from autograder.intake.archives import Member
-from autograder.intake.reading import read
-from autograder.intake.submissions import Entry, Submission
-from autograder.intake.uploads import fetch
+from autograder.intake.submissions import Entry
 
-_FUNCTION = re.compile(r"^def +(\w+)", re.MULTILINE)
 # Code in more files than this is no longer likely to be one student's versions, or their modules.
 _MOST_VERSIONS = 4
 _MOST_MODULES = 20
@@ -76,7 +72,7 @@ def _innermost(level: Level, layout: str | None, *, is_trusted: bool) -> Level:
 
 
 def _verdict(level: Level, layout: str | None = None) -> Verdict:
-    """Students define the same functions as one another. One student's files seldom do."""
+    """Whose work the entries are, by their names and by the functions that they define."""
     if _is_download(level, layout):
         return "class"
     code = _code(level)
@@ -85,7 +81,7 @@ def _verdict(level: Level, layout: str | None = None) -> Verdict:
     # work.py and work.ipynb would be one student's in a class too.
     defined: dict[str, set[str]] = {}
     for entry in code[:_MOST_MODULES]:
-        if functions := _functions(entry):
+        if functions := entries.functions_in(entry):
             defined.setdefault(entry.stem, set()).update(functions)
     rivals = max(Counter(chain(*defined.values())).values(), default=0)
     if rivals < 2:
@@ -93,12 +89,6 @@ def _verdict(level: Level, layout: str | None = None) -> Verdict:
     are_most_rivals = rivals >= 0.8 * len(defined)
     are_folders = all(entry.is_folder for entry in code)
     return "class" if are_most_rivals and (are_folders or rivals > _MOST_VERSIONS) else "unclear"
-
-
-def _functions(entry: Entry) -> set[str]:
-    sources = read(fetch(Submission("", None, entry.items))).sources
-    cells = (cell for source in sources for cell in source.cells)
-    return {name for cell in cells for name in _FUNCTION.findall(cell.text)}
 
 
 def _require_one_class(level: Level) -> None:

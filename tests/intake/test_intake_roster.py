@@ -154,6 +154,11 @@ def test_a_number_in_a_canvas_name_is_not_the_user(roster_of, files, users):
     assert [each.identity.id for each in roster_of(scripts(*files)).submissions] == users
 
 
+def test_a_lone_canvas_student_with_helpers_needs_no_option(roster_of):
+    roster = roster_of({"ada_101_1_work.py": CODE, "ada_101_2_helpers.py": b"def other(): ..."})
+    assert contents(roster) == {"ada_101": ["helpers.py", "work.py"]}
+
+
 def test_a_lone_canvas_group_is_asked_about(roster_of):
     files = scripts("group_1_103_9004_work")
     with pytest.raises(UserError, match="--layout canvas-groups"):

@@ -94,7 +94,7 @@ def _enter(result: Result, grade: str, seat: Seat, sheet: Sheet) -> None:
 
 
 def _comment(result: Result) -> str:
-    """Each part's score and mistake, as HTML. It adds no words, so it suits every language."""
+    """Each part's score and mistake, as HTML."""
     parts = [
         f"{name} {points(part.score)}/{points(part.max_score)}"
         + (f" ({part.mistake_title.rstrip('.。')})" if part.mistake_title else "")
