@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from autograder.errors import UserError
 from autograder.intake.submissions import Download, Entry, Item, match_names, named_submission
 from autograder.results.identity import Identity
 
@@ -30,26 +29,26 @@ def read(entries: Sequence[Entry]) -> Download | None:
     students: defaultdict[tuple[str, ...], list[tuple[Entry, re.Match[str]]]] = defaultdict(list)
     for entry, found in fitting:
         students[found.group("user", "assignment")].append((entry, found))
-    others = [entry for entry in others if entry.name != "index.html"]
-    download = Download("brightspace", [], others, [])
+    submissions, skipped, doubt = [], [], ""
     for files in students.values():
-        last = _latest([found for _, found in files])
+        attempts = [found for _, found in files]
+        last = max(attempts, key=lambda found: (_date(found), _time(found)))
+        if len({found["date"] for found in attempts}) > 1 and not all(map(_date, attempts)):
+            doubt = (
+                f'The date in "{last.string}" is not clear, so the latest attempt is not known. '
+                "Set Brightspace to English and download again, or remove the earlier attempts."
+            )
         items: list[Item] = []
         for entry, found in files:
             if found["attempt"] == last["attempt"]:
                 items += entry.file_as(found["file"] or entry.name)
             else:
-                download.skipped.append(f"{entry.name}: replaced by a later attempt")
+                skipped.append(f"{entry.name}: replaced by a later attempt")
         prefix = last["attempt"] + (" - " if last["file"] else "/")
         identity = Identity("brightspace", last["user"], last["name"], prefix=prefix)
-        download.submissions.append(named_submission(identity, items))
-    return download
-
-
-def _latest(attempts: Sequence[re.Match[str]]) -> re.Match[str]:
-    if len({found["date"] for found in attempts}) == 1:
-        return max(attempts, key=_time)
-    return max(attempts, key=lambda found: (_date(found), _time(found)))
+        submissions.append(named_submission(identity, items))
+    others = [entry for entry in others if entry.name != "index.html"]
+    return Download("brightspace", submissions, others, skipped, doubt)
 
 
 def _time(found: re.Match[str]) -> tuple[int, int]:
@@ -60,14 +59,12 @@ def _time(found: re.Match[str]) -> tuple[int, int]:
 
 
 def _date(found: re.Match[str]) -> tuple[int, ...]:
+    """The year, month and day, or nothing if they are not clear."""
     text = found["date"].casefold()
     if numbers := _YEAR_FIRST.fullmatch(text):
         return tuple(map(int, numbers.groups()))
     months = [n for n, start in enumerate(_MONTHS, 1) if re.search(rf"\b(?:{start})", text)]
     year_and_day = sorted(map(int, re.findall(r"[0-9]+", text)), reverse=True)
     if len(months) != 1 or len(year_and_day) != 2:
-        raise UserError(
-            f'{found["name"]} has several attempts, and the date in "{found.string}" is not '
-            "clear. Set Brightspace to English and download again, or remove the earlier attempts."
-        )
+        return ()
     return year_and_day[0], months[0], year_and_day[1]

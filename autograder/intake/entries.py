@@ -11,7 +11,7 @@ from autograder.intake.reading import read
 from autograder.intake.submissions import Entry, Item, Submission
 from autograder.intake.uploads import fetch
 
-_FUNCTION = re.compile(r"^def +(\w+)", re.MULTILINE)
+_FUNCTION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
 
 def on_disk(name: str, location: str, is_folder: bool) -> Entry:

@@ -62,7 +62,7 @@ class Download(Struct, frozen=True):
     submissions: list[Submission]
     others: list[Entry]
     skipped: list[str] = []
-    # Why the reading is only a guess, if it is, and the options that settle it.
+    # Why the reading is only a guess, if it is, and what settles it.
     doubt: str = ""
 
 

@@ -85,7 +85,7 @@ def _verdict(level: Level, layout: str | None = None) -> Verdict:
             defined.setdefault(entry.stem, set()).update(functions)
     rivals = max(Counter(chain(*defined.values())).values(), default=0)
     if rivals < 2:
-        return "student" if len(code) <= _MOST_MODULES else "unclear"
+        return "student" if defined and len(code) <= _MOST_MODULES else "unclear"
     are_most_rivals = rivals >= 0.8 * len(defined)
     are_folders = all(entry.is_folder for entry in code)
     return "class" if are_most_rivals and (are_folders or rivals > _MOST_VERSIONS) else "unclear"

@@ -267,8 +267,9 @@ def test_a_class_is_found_under_wrapper_folders(roster_of, wrapper, students):
     assert roster.skipped == [f"{name}: outside {wrapper}" for name in beside]
 
 
-def test_a_wrapper_that_may_be_one_student_is_asked_about(roster_of):
-    files = scripts("a/b/ada", "a/b/bo")
+@pytest.mark.parametrize("code", [CODE, b"answer = 42"])
+def test_a_wrapper_that_may_be_one_student_is_asked_about(roster_of, code):
+    files = {"a/b/ada.py": code, "a/b/bo.py": code}
     with pytest.raises(UserError, match=r"--layout plain.*--layout single"):
         roster_of(files)
     assert list(contents(roster_of(files, "plain"))) == ["ada", "bo"]
@@ -296,8 +297,12 @@ def test_sections_side_by_side_are_not_a_student_each(roster_of, files):
     assert len(roster_of(files, "plain").submissions) == 2
 
 
-def test_one_students_versions_do_not_stop_a_class(roster_of):
-    files = scripts("bo", "cy", *(f"ada/v{n}/work" for n in range(6)))
+@pytest.mark.parametrize(
+    "own",
+    [scripts(*(f"v{n}/work" for n in range(6))), attempts("01-02-2031 1505", "02-01-2031 1505")],
+)
+def test_one_students_files_do_not_stop_a_class(roster_of, own):
+    files = scripts("bo", "cy") | {f"ada/{name}": code for name, code in own.items()}
     assert list(contents(roster_of(files))) == ["ada", "bo", "cy"]
 
 
