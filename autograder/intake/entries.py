@@ -10,6 +10,7 @@ from autograder.intake.flaws import Refused
 from autograder.intake.reading import read
 from autograder.intake.submissions import Entry, Item, Submission
 from autograder.intake.uploads import fetch
+from autograder.sources import Source
 
 _FUNCTION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
@@ -49,10 +50,13 @@ def inside(entry: Entry, *, is_trusted: bool = False) -> list[Entry]:
         return []
 
 
+def sources_in(entry: Entry) -> tuple[Source, ...]:
+    return read(fetch(Submission("", None, entry.items))).sources
+
+
 def functions_in(entry: Entry) -> set[str]:
     """Students define the same functions as one another. One student's files seldom do."""
-    sources = read(fetch(Submission("", None, entry.items))).sources
-    cells = (cell for source in sources for cell in source.cells)
+    cells = (cell for source in sources_in(entry) for cell in source.cells)
     return {name for cell in cells for name in _FUNCTION.findall(cell.text)}
 
 

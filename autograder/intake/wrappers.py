@@ -85,7 +85,11 @@ def _verdict(level: Level, layout: str | None = None) -> Verdict:
             defined.setdefault(entry.stem, set()).update(functions)
     rivals = max(Counter(chain(*defined.values())).values(), default=0)
     if rivals < 2:
-        return "student" if defined and len(code) <= _MOST_MODULES else "unclear"
+        if len(code) > _MOST_MODULES:
+            return "unclear"
+        # Code that defines no function at all is no evidence either way.
+        is_one = defined or sum(bool(entries.sources_in(entry)) for entry in code) < 2
+        return "student" if is_one else "unclear"
     are_most_rivals = rivals >= 0.8 * len(defined)
     are_folders = all(entry.is_folder for entry in code)
     return "class" if are_most_rivals and (are_folders or rivals > _MOST_VERSIONS) else "unclear"
