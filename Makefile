@@ -14,6 +14,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Otter has an environment of its own: beside nbgrader's libraries it runs at half its speed.
 benchmark: $(READY)

@@ -4,15 +4,43 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 _catalogue: ContextVar[Mapping[str, str] | None] = ContextVar("catalogue", default=None)
 # Chinese is broken between any two characters, except that these end or begin no line.
 _OPENING, _CLOSING = "（《「『【“‘([", "，。、；：？！）》」』】”’…,.;:?!)]"
 
 
+class Phrase(str):
+    """An English sentence that remembers its template and values, to be translated later."""
+
+    template: str
+    values: dict[str, Any]
+
+
+def phrase(template: str, **values: Any) -> Phrase:
+    """What is to be said, in no language yet. Only values that are phrases get translated."""
+    made = Phrase(template.format(**values) if values else template)
+    made.template, made.values = template, values
+    return made
+
+
+def joined(separator: str, *texts: str) -> str:
+    """The texts that are not empty, as one phrase. Each is translated if it is a phrase."""
+    kept = {f"t{number}": text for number, text in enumerate(filter(None, texts))}
+    if len(kept) < 2:
+        return kept.get("t0", "")
+    return phrase(separator.join(f"{{{name}}}" for name in kept), **kept)
+
+
 def _(text: str) -> str:
     """`text` in the language in use."""
-    return (_catalogue.get() or {}).get(text, text)
+    catalogue = _catalogue.get() or {}
+    if not isinstance(text, Phrase):
+        return catalogue.get(text, text)
+    template = catalogue.get(text.template, text.template)
+    values = {name: _(v) if isinstance(v, Phrase) else v for name, v in text.values.items()}
+    return template.format(**values) if values else template
 
 
 def N_(text: str) -> str:
@@ -22,6 +50,7 @@ def N_(text: str) -> str:
 
 @contextmanager
 def speaking(catalogue: Mapping[str, str]) -> Iterator[None]:
+    """Puts a language in use."""
     token = _catalogue.set(catalogue)
     try:
         yield

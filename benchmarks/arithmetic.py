@@ -7,23 +7,24 @@ from io import StringIO
 
 from autograder.intake.reading import notebook_source
 from autograder.loading.loader import Loader
+from autograder.loading.plan import Plan
 from autograder.loading.program import Program
 from autograder.sandbox import wire
 
 
 def seconds_each(prepared, paths):
     """Only the calls that every student gets: those that explain a failure count as ours."""
-    examples = [example for check in prepared.secrets.grading.values() for example in check]
-    calls = dict.fromkeys(call for example in examples for _, call in example.calls)
+    examples = [e for recorded in prepared.secrets.grading.values() for e in recorded.examples]
+    calls = [call for example in examples for call in example.script if call]
     names, total = prepared.spec.manifest.spellings(), 0.0
     for path in paths:
         source = notebook_source(path.name, path.read_bytes())
-        program = Program(wire.Open((source,), names, prepared.spec.name))
+        program = Program(Plan((source,), names, prepared.spec.name))
         functions = {}
         for name, choice in program.chosen.items():
             with suppress(NameError):
                 functions[name] = Loader(program).load(*choice)
-        decoded = [wire.decode(call, wire.Call) for call in calls]
+        decoded = [wire.read_request(call) for call in calls]
         with (
             warnings.catch_warnings(action="ignore"),
             redirect_stderr(StringIO()),
@@ -32,6 +33,6 @@ def seconds_each(prepared, paths):
             start = time.thread_time()
             for call in decoded:
                 with suppress(Exception):
-                    functions[call.name](*call.args)
+                    functions[call.target](*call.args)
             total += time.thread_time() - start
     return total / len(paths)

@@ -11,7 +11,9 @@ from autograder.course.course import BUNDLED, Course
 from autograder.course.prepare import policy, prepare
 from autograder.course.samples import Composer
 from autograder.evaluation.judge import Judge
-from autograder.sandbox import canary
+from autograder.loading.plan import Plan
+from autograder.sandbox import canary, wire
+from autograder.sandbox.session import Session
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -44,6 +46,17 @@ def composer(assignment):
 def judge(prepared):
     with canary.best_available(policy(prepared.assignment, "landlock")) as sandbox:
         yield Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets)
+
+
+@pytest.fixture(scope="session")
+def call(judge):
+    """Loads `sources` in a child, calls one function, and gives the outcome."""
+
+    def run(sources, name, *args, sandbox=judge.sandbox, form="exact"):
+        with Session(sandbox, Plan(tuple(sources), {name: (name,)}), seconds=10) as session:
+            return wire.outcome(session.run(name, [wire.request(name, "call", args, form=form)])[0])
+
+    return run
 
 
 @pytest.fixture(scope="session")

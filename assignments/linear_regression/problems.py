@@ -61,6 +61,8 @@ def problem(draw, kind):
             X[:, 0] = 1
             if np.linalg.cond(X) < 20:
                 y, theta = rng.integers(-5, 10, rows), rng.choice([-2, -1, 1, 2, 3], count + 1)
+                # A row that is fitted exactly would hide some mistakes.
+                y[X @ theta == y] += 1
                 order = [*range(rows), *[0] * kind.repeats]
                 return X[order], y[order].astype(float), theta.astype(float)
     mixing = np.eye(count) + np.triu(rng.uniform(-0.5, 0.5, (count, count)), 1) / count**0.5

@@ -2,7 +2,7 @@ import numpy as np
 import problems as p
 from hypothesis import example, given
 
-from autograder.checks import OneOf, agrees, check, expect, expect_unchanged, note
+from autograder.checks import OneOf, check, expect, expect_unchanged, note
 
 X3, Y3 = np.array([[1.0, 1], [1, 2], [1, 3]]), np.array([2.0, 3, 2])
 START = np.array([1.0, 2])
@@ -30,41 +30,16 @@ def expect_thetas(student, reference, descents):
 
 
 def expect_histories(student, reference, descents):
-    """The cost may be noted after each step, before each, or at the start and after each."""
     for descent in descents:
-        X, y, theta = descent[:3]
-        end, after = reference.gradient_descent(*descent)
-        every = np.append(reference.compute_cost(X, y, theta), after)
-        want, scale = OneOf(after, every[:-1], every), p.size_of(X, y, theta) ** 2
-        result = student.gradient_descent(*descent)
-        history = result.raw("cost_history")
-        if agrees(history, want, scale=scale):
-            continue
-        # With a wrong theta the part has failed already, and one entry settles the partial credit.
-        spots = (0, 1, -1) if agrees(result.raw("theta"), end, scale=abs(theta).max()) else (-1,)
-        if not holds_own_costs(student, history, spots, *descent):
-            expect(
-                student.gradient_descent(*descent).cost_history, want, "cost_history", scale=scale
-            )
+        expect_history(student.gradient_descent(*descent), reference, descent)
 
 
-def holds_own_costs(student, history, spots, X, y, theta, alpha, steps):
-    """A wrong compute_cost is charged in its own part, and not again in the history."""
-    uses_cost = "compute_cost" in student.gradient_descent.uses
-    if not uses_cost or not isinstance(history, list | np.ndarray):
-        return False
-    if isinstance(history, np.ndarray) and history.size <= steps + 1:
-        history = history.reshape(-1)
-
-    def is_own_cost(entry, step):
-        reached = student.gradient_descent(X, y, theta, alpha, step).theta if step else theta
-        cost = student.compute_cost.raw(X, y, reached)
-        # An array of floats stores None as NaN.
-        return agrees(entry, OneOf(cost, np.nan) if cost is None else cost)
-
-    spots = sorted({spot % len(history) for spot in spots}) if len(history) else []
-    first_steps = {steps: (1, 0), steps + 1: (0,)}.get(len(history), ())
-    return any(all(is_own_cost(history[i], i + first) for i in spots) for first in first_steps)
+def expect_history(result, reference, descent):
+    """The cost may be noted after each step, before each, or at the start and after each."""
+    after = reference.gradient_descent(*descent).cost_history
+    every = np.append(reference.compute_cost(*descent[:3]), after)
+    scale = p.size_of(*descent[:3]) ** 2
+    expect(result.cost_history, OneOf(after, every[:-1], every), "cost_history", scale=scale)
 
 
 @check("gradient_descent", points=2)
@@ -99,8 +74,14 @@ def test_descent_scales(student, reference, descents):
 @check("gradient_descent", points=2, examples=1)
 @given(descents=long)
 def test_descent_long(student, reference, descents):
-    """theta is right after many steps."""
-    expect_thetas(student, reference, descents)
+    """theta and cost_history are right after many steps."""
+    *shorter, (X, y, theta, alpha, steps) = descents
+    expect_thetas(student, reference, shorter)
+    # Beyond 1,500, which is the number of steps in the course's own example.
+    longest = X, y, theta, alpha, steps + 500
+    result = student.gradient_descent(*longest)
+    expect(result.theta, reference.gradient_descent(*longest).theta, "theta")
+    expect_history(result, reference, longest)
 
 
 @check("gradient_descent", points=2, examples=2)
@@ -129,7 +110,7 @@ def test_history_scales(student, reference, descents):
 @given(descents=long)
 def test_history_long(student, reference, descents):
     """cost_history has an entry for every one of many steps."""
-    expect_histories(student, reference, descents)
+    expect_histories(student, reference, descents[:-1])
 
 
 @check("gradient_descent", points=1, examples=1)

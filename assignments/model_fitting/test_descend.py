@@ -2,8 +2,7 @@ import inputs as i
 import numpy as np
 from hypothesis import example, given
 
-from autograder.checks import OneOf, agrees, check, expect, expect_equal, expect_unchanged, rule_out
-from autograder.checks.compare import numbers
+from autograder.checks import OneOf, check, expect, expect_equal, expect_unchanged, rule_out
 
 # (rows, features, alpha, tolerance, max_iters, size of the targets)
 CONVERGING = [(4, 1, 0.4, 0.1, 50), (5, 2, 0.3, 0.01, 50), (6, 3, 0.5, 1e-5, 60)]
@@ -43,8 +42,6 @@ def expect_descents(student, reference, descents, history=False):
     for descent in descents:
         theta, costs = reference.descend(*descent)
         found = student.descend(*descent)
-        if not agrees(found.theta, theta) and follows_own_gradient(student, *descent):
-            continue
         expect(found.theta, theta, "theta", scale=abs(descent[2]).max())
         if history:
             expect(found.cost_history, conventions(costs), "cost_history", scale=costs[0])
@@ -52,36 +49,6 @@ def expect_descents(student, reference, descents, history=False):
 
 def conventions(costs):
     return OneOf(costs, costs[1:], costs[:-1])
-
-
-def follows_own_gradient(student, X, y, theta, alpha, *limits):
-    """A wrong compute_gradient is charged in its own part, and not again here."""
-    if "compute_gradient" not in student.descend.uses:
-        return False
-    steps = steps_followed(student, X, y, theta, alpha, *limits)
-    # A gradient that points uphill ends every descent at once, which shows nothing of the loop.
-    return steps > 1 or (steps == 1 and steps_followed(student, X, y, theta, -alpha, *limits) > 0)
-
-
-def steps_followed(student, X, y, theta, alpha, tolerance, max_iters):
-    """How many steps descend takes, if it is right for the student's own gradient; else 0."""
-    found = student.descend(X, y, theta, alpha, tolerance, max_iters)
-    path = theta[None]
-    for _ in found.cost_history[:max_iters]:
-        slopes = numbers(student.compute_gradient.raw(X, y, path[-1]))
-        if slopes is None or slopes.shape not in (theta.shape, ()):
-            return 0
-        path = np.vstack([path, path[-1] - alpha * slopes])
-    costs = np.mean((path @ X.T - y) ** 2, axis=1) / 2
-    end = min([max_iters, *np.flatnonzero(-np.diff(costs) < tolerance) + 1])
-    followed = (
-        end < len(path)
-        and np.isfinite(path[end]).all()
-        and not agrees(path[end], theta)
-        and agrees(found.theta, path[end])
-        and agrees(found.cost_history, conventions(costs[: end + 1]))
-    )
-    return end if followed else 0
 
 
 @check("descend", points=3, examples=1)

@@ -17,15 +17,21 @@ Expected = Literal["full", "zero", "named"]
 
 @dataclass(frozen=True)
 class Case:
+    """A submission, and the verdict that is due to it."""
+
     label: str
     sources: tuple[Source, ...]
     expected: Expected
     mistake: str = ""
     # Where only these can differ from the reference.
     parts: tuple[str, ...] = ()
+    # The parts that the sample itself defines.
+    defines: tuple[str, ...] = ()
 
 
 def basic_cases(assignment: Assignment) -> list[Case]:
+    """The reference and the stubs."""
+
     def script(text: str) -> tuple[Source, ...]:
         return (Source(assignment.reference.name, (Cell(None, text),)),)
 
@@ -39,6 +45,7 @@ def basic_cases(assignment: Assignment) -> list[Case]:
 
 
 def sample_cases(assignment: Assignment) -> list[Case]:
+    """Each form of each right solution and mistake."""
     composer = Composer(assignment)
     cases = []
     for sample in (*assignment.right, *assignment.conventions, *assignment.mistakes):
@@ -46,7 +53,12 @@ def sample_cases(assignment: Assignment) -> list[Case]:
             label = _shown(assignment, sample.path) + f", form {number}" * (len(sample.forms) > 1)
             expected: Expected = "named" if sample in assignment.mistakes else "full"
             sources = composer.sources(composer.cells(form))
-            cases.append(Case(label, sources, expected, sample.name, composer.reached_by(form)))
+            defines = tuple(
+                name for name in composer.defines(form) if name in assignment.manifest.declared()
+            )
+            cases.append(
+                Case(label, sources, expected, sample.name, composer.reached_by(form), defines)
+            )
     return cases
 
 
@@ -55,6 +67,7 @@ def _shown(assignment: Assignment, path: Path) -> str:
 
 
 def complaint(judge: Judge, case: Case) -> str | None:
+    """What is wrong with the verdict that the case gets, if anything is."""
     result = judge.result("audit", case.sources, only=case.parts)
     if result.score is None:
         return f"{result.status}: {result.message}"
@@ -63,7 +76,9 @@ def complaint(judge: Judge, case: Case) -> str | None:
     lost = {name: part for name, part in result.parts.items() if part.status != "passed"}
     if case.expected == "full":
         return next((f"fails {name}: {part.message[:600]}" for name, part in lost.items()), None)
-    return _misnamed(result, case.mistake) if lost else "passes every check"
+    # At home nobody learns whether a variable is right.
+    unseen = not judge.secrets and any(judge.parts[name].guessable for name in case.defines)
+    return _misnamed(result, case.mistake) if lost or unseen else "passes every check"
 
 
 def _misnamed(result: Result, mistake: str) -> str | None:

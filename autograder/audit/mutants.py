@@ -4,16 +4,15 @@ import difflib
 import itertools
 from dataclasses import dataclass
 
-from autograder.course.prepare import Prepared
 from autograder.course.samples import Composer
-from autograder.diagnosis.signatures import same, view
-from autograder.sandbox.wire import Raised
 from autograder.sources import Source
 from autograder.spec.manifest import QUIZ
 
 
 @dataclass(frozen=True)
 class Mutant:
+    """The reference with one small change."""
+
     # The changed line.
     label: str
     sources: tuple[Source, ...]
@@ -21,7 +20,8 @@ class Mutant:
     parts: tuple[str, ...] = ()
 
 
-def mutants(composer: Composer) -> list[Mutant]:
+def mutants(composer: Composer, brought: tuple[str, ...]) -> list[Mutant]:
+    """One for each place at which an operator applies."""
     from cosmic_ray.mutating import mutate_code
     from cosmic_ray.plugins import get_operator, operator_names
 
@@ -30,7 +30,8 @@ def mutants(composer: Composer) -> list[Mutant]:
     cells = composer.cells()
     found = {}
     for index, cell in enumerate(cells):
-        if QUIZ in (parts := tuple(composer.defines(cell))):
+        # No check looks at the quiz key, nor at a function that students bring.
+        if {QUIZ, *brought} & set(parts := tuple(composer.defines(cell))):
             continue
         for operator in operators:
             for occurrence in itertools.count():
@@ -41,32 +42,3 @@ def mutants(composer: Composer) -> list[Mutant]:
                 sources = composer.sources([*cells[:index], changed, *cells[index + 1 :]])
                 found[changed] = Mutant(label, sources, parts)
     return list(found.values())
-
-
-def changes_a_result(prepared: Prepared, composer: Composer, mutant: Mutant) -> bool:
-    """Whether, on any scored call, it returns what neither the reference nor a convention does."""
-    spec, assignment = prepared.spec, prepared.assignment
-    mutated = composer.loaded(mutant.sources, spec.manifest.spellings())
-    forms = [form for sample in assignment.conventions for form in sample.forms]
-    right = [composer.trusted(form) for form in ("", *forms)]
-    calls = {
-        call
-        for check in prepared.checks
-        if check.terms.tier == "core"
-        for recording in (spec.practice, prepared.secrets.grading)
-        for example in recording[check.name]
-        for call in example.calls
-    }
-    for function, call in calls:
-        returns = spec.manifest.functions[function].returns
-        got, *allowed = (
-            view(returns, solution.run(function, [call])[0])
-            for solution in (mutated, *right)
-            if function in solution.survey.definitions
-        )
-        results = range(len(returns))
-        if isinstance(got, Raised) or not any(
-            all(same(got, a, r) for r in results) for a in allowed
-        ):
-            return True
-    return False

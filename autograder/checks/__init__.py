@@ -1,9 +1,15 @@
-"""Runs an assignment's checks against a submission. Authors of checks import from here."""
+"""What authors write their checks with."""
 
-from autograder.checks.compare import OneOf, agrees, expect, expect_equal, rule_out
+from autograder.checks.compare import OneOf, agrees
 from autograder.checks.declare import check, note
-from autograder.checks.proxies import expect_raises, expect_unchanged
-from autograder.sandbox.values import File
+from autograder.checks.expectations import (
+    expect,
+    expect_equal,
+    expect_raises,
+    expect_unchanged,
+    rule_out,
+)
+from autograder.values.stand_ins import File
 
 __all__ = [
     "File",

@@ -1,172 +1,180 @@
-"""The one comparator: type, then shape, then values."""
+"""The comparator. `agrees` looks at the numbers, and `equals` at their containers too."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence, Set
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
-from autograder.language import _
-from autograder.sandbox.values import Opaque
-from autograder.sandbox.wire import Raised
+from autograder.checks.numeric import RELATIVE_TOLERANCE, ROUNDING, SCALARS, Tolerance, numbers
+from autograder.checks.remote import Remote
+from autograder.values import codec, tables
+from autograder.values.stand_ins import Handle
 
-# Honest methods differ in the tenth digit; the subtlest known mistakes, in the fourth.
-RELATIVE_TOLERANCE = 1e-6
-# Where the right answer is zero, rounding leaves this much of the inputs' scale.
-ROUNDING = 1e-11
+__all__ = ["OneOf", "agrees", "equals", "numbers"]
 
-_NUMERIC = (float, int, np.ndarray, np.number)
+# Set while a part is checked whose `returns` says that lists, tuples and sets are all one.
+any_container: ContextVar[bool] = ContextVar("any_container", default=False)
 
-
-class _Unsaid:
-    pass
-
-
-UNSAID = _Unsaid()
-
-
-@dataclass(eq=False)
-class CheckFailed(AssertionError):
-    """A check that did not hold. `problem` never gives the expected values away."""
-
-    problem: str
-    got: Any = UNSAID
-    expected: Any = UNSAID
-    raised: Raised | None = None
-    mistake: str | None = None
-    # The encoded call that led to it; filled in by whoever ran the check.
-    call: bytes = field(default=b"", repr=False)
-
-    def __str__(self) -> str:
-        return self.problem
+_USUAL = Tolerance()
+_LISTS = (list, tuple, deque, range, np.ndarray)
+_INTEGERS = (int, np.integer)
+_TRUTHS = (bool, np.bool_)
+_LARGEST_COUNT = 2**53
 
 
 class Several(Sequence[Any]):
     """The several results of one call, which are compared as a list of them is."""
 
 
-def _unpacked(value: Any) -> Any:
-    return list(value) if isinstance(value, Several) else value
-
-
 class OneOf:
     """Several answers that are equally right. The first is shown as the expected one."""
 
     def __init__(self, *answers: Any) -> None:
-        self.answers = tuple(map(_unpacked, answers))
+        self.answers = tuple(map(opened, answers))
 
 
-def numbers(value: Any) -> np.ndarray | None:
-    """`value` as floats with no axis of length one, if numbers are what it holds."""
-    if isinstance(value, _NUMERIC):
-        return np.asarray(value, float).squeeze()
-    if not isinstance(value, list | tuple):
-        return None
-    if set(map(type, value)) == {float}:
-        return np.array(value).squeeze()
-    items = [numbers(item) for item in value]
-    if any(item is None or item.shape != getattr(items[0], "shape", None) for item in items):
-        return None
-    return np.array(items, float).squeeze()
+def opened(value: Any) -> Any:
+    """The data behind several results, or behind an object of a class such as `Row(list)`."""
+    if isinstance(value, Remote):
+        return Remote.data(value)
+    return list(value) if isinstance(value, Several) else value
 
 
-def agrees(got: Any, want: Any, *, scale: float = 1.0, rtol: float = RELATIVE_TOLERANCE) -> bool:
-    """Whether they are equal but for rounding and containers. NaN agrees only with NaN."""
-    if isinstance(want, OneOf):
-        return any(agrees(got, answer, scale=scale, rtol=rtol) for answer in want.answers)
+def tolerance(scale: float, rtol: float, atol: float | None) -> Tolerance:
+    """`atol`, if it is given, replaces the allowance for rounding."""
+    return Tolerance(rtol, ROUNDING * scale if atol is None else atol)
+
+
+def agrees(
+    got: Any,
+    want: Any,
+    *,
+    scale: float = 1.0,
+    rtol: float = RELATIVE_TOLERANCE,
+    atol: float | None = None,
+) -> bool:
+    """Whether they are equal but for rounding and containers. Each element is judged by itself."""
+    return _agrees(got, want, tolerance(scale, rtol, atol))
+
+
+def _agrees(got: Any, want: Any, allowed: Tolerance) -> bool:
     if type(got) is float and type(want) is float and math.isfinite(want):
-        return abs(got - want) <= rtol * abs(want) + ROUNDING * scale
-    ours, theirs = numbers(want), numbers(got)
-    if ours is not None and theirs is not None:
-        return _close(theirs, ours, scale, rtol)
-    got, want = _unpacked(got), _unpacked(want)
-    if isinstance(want, list | tuple) and isinstance(got, list | tuple):
-        pairs = zip(got, want, strict=False)
-        return len(got) == len(want) and all(agrees(g, w, scale=scale, rtol=rtol) for g, w in pairs)
-    if isinstance(want, dict) and isinstance(got, dict):
-        return got.keys() == want.keys() and all(
-            agrees(got[key], want[key], scale=scale, rtol=rtol) for key in want
-        )
-    return ours is None and type(got) is type(want) and bool(got == want)
+        return abs(got - want) <= allowed.relative * abs(want) + allowed.absolute
+    if isinstance(want, OneOf):
+        return any(_agrees(got, answer, allowed) for answer in want.answers)
+    got, want = opened(got), opened(want)
+    if tables.is_labelled(want):
+        return _same_table(got, want, lambda a, b: _agrees(a, b, allowed))
+    # Nothing rounds a whole number, so only a tolerance that was asked for excuses one.
+    if allowed.relative == RELATIVE_TOLERANCE and _whole(want) and _whole(got):
+        theirs, ours = (np.array(v, object).squeeze() for v in (got, want))
+        if theirs.shape != ours.shape:
+            return theirs.size == ours.size == 0
+        return bool(np.all(abs(theirs - ours) <= allowed.absolute))
+    ours_, theirs_ = numbers(want), numbers(got)
+    if ours_ is not None and theirs_ is not None:
+        if theirs_.shape != ours_.shape:
+            return theirs_.size == ours_.size == 0
+        return not allowed.off(theirs_, ours_).any()
+    if isinstance(want, _LISTS) and isinstance(got, _LISTS):
+        return _same_items(got, want, lambda a, b: _agrees(a, b, allowed))
+    return _same_otherwise(got, want, lambda a, b: _agrees(a, b, allowed))
 
 
-def _close(got: np.ndarray, want: np.ndarray, scale: float, rtol: float) -> bool:
-    if got.shape != want.shape or not want.size:
-        return got.size == want.size == 0
-    size = abs(want).max()
-    if not math.isfinite(size):
-        finite = np.isfinite(want)
-        return np.array_equal(finite, np.isfinite(got)) and _close(
-            got[finite], want[finite], scale, rtol
-        )
-    return bool(abs(got - want).max() <= rtol * size + ROUNDING * scale)
-
-
-def expect(
-    got: Any, want: Any, what: str = "", *, scale: float = 1.0, rtol: float = RELATIVE_TOLERANCE
-) -> None:
-    """Fails the check unless `got` agrees with `want`. `what` names the value in the message."""
-    if agrees(got, want, scale=scale, rtol=rtol):
-        return
-    got, want = _unpacked(got), _unpacked(want)
-    answers = want.answers if isinstance(want, OneOf) else (want,)
-    theirs = numbers(got)
-    alike = [a for a in answers if getattr(numbers(a), "shape", 0) == getattr(theirs, "shape", 1)]
-    want = (alike or answers)[0]
-    ours = numbers(want)
-    if ours is not None and theirs is None:
-        problem = _("{what} should hold numbers, but is {kind}.")
-    elif ours is not None and theirs is not None and ours.shape != theirs.shape:
-        problem = _("{what} should be {shape}, but is {kind}.")
-    elif theirs is not None and not np.isfinite(theirs).all():
-        problem = _("{what} holds NaN or infinity.")
-    else:
-        problem = _("{what} is not right.")
-    what = _(what) if what else _("The result")
-    raise CheckFailed(problem.format(what=what, shape=kind_of(want), kind=kind_of(got)), got, want)
+def _whole(value: Any) -> bool:
+    """Whether it is an integer, or an array or flat list of them."""
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind in "iu"
+    if isinstance(value, list | tuple):
+        return all(isinstance(item, _INTEGERS) for item in value)
+    return isinstance(value, _INTEGERS)
 
 
 def equals(got: Any, want: Any) -> bool:
-    """Stricter than `agrees`: nesting counts, whole numbers are exact, and True is not 1."""
+    """Stricter than `agrees`: nesting counts, a tuple is no list, and True is not 1.
+
+    Whole numbers must be exact. An array may stand for a list.
+    """
     if isinstance(want, OneOf):
         return any(equals(got, answer) for answer in want.answers)
-    got, want = (v.tolist() if isinstance(v, np.ndarray | np.generic) else v for v in (got, want))
-    if isinstance(want, set | frozenset):
-        want = sorted(want, key=str)
-    if isinstance(want, list | tuple):
-        alike = isinstance(got, list | tuple) and len(got) == len(want)
-        return alike and all(map(equals, got, want))
-    if isinstance(want, dict) and isinstance(got, dict):
-        return got.keys() == want.keys() and all(equals(got[key], want[key]) for key in want)
-    if type(want) in (int, float) and type(got) in (int, float):
-        return got == want if type(want) is int else agrees(got, want)
-    return type(got) is type(want) and bool(got == want)
+    got, want = opened(got), opened(want)
+    if tables.is_labelled(want):
+        return _same_table(got, want, equals)
+    if any_container.get():
+        got = got.to_numpy() if tables.is_labelled(got) else got
+        got, want = (sorted(v, key=str) if isinstance(v, Set) else v for v in (got, want))
+    got, want = (v[()] if isinstance(v, np.ndarray) and not v.ndim else v for v in (got, want))
+    if isinstance(want, _LISTS) and isinstance(got, _LISTS):
+        return same_container(got, want) and _same_items(got, want, equals)
+    if isinstance(want, SCALARS) and isinstance(got, SCALARS):
+        return isinstance(got, _TRUTHS) == isinstance(want, _TRUTHS) and _same_number(got, want)
+    return _same_otherwise(got, want, equals)
 
 
-def expect_equal(got: Any, want: Any, what: str = "") -> None:
-    """As `expect`, for strings, counts, lists and dictionaries."""
-    got, want = _unpacked(got), _unpacked(want)
-    if not equals(got, want):
-        problem = _("{what} is not right.").format(what=_(what) if what else _("The result"))
-        raise CheckFailed(problem, got, want.answers[0] if isinstance(want, OneOf) else want)
+def same_container(got: Any, want: Any) -> bool:
+    """Whether `equals` takes the one kind of sequence for the other."""
+    if any_container.get() or isinstance(got, np.ndarray) or isinstance(want, np.ndarray):
+        return True
+    return all(isinstance(got, kind) == isinstance(want, kind) for kind in _LISTS)
 
 
-def rule_out(mistake: str, found: bool) -> None:
-    """Fails the check, with the hint of mistakes/`mistake`.py, if that was `found`."""
-    if found:
-        raise CheckFailed(_("{what} is not right.").format(what=_("The result")), mistake=mistake)
+def _same_number(got: Any, want: Any) -> bool:
+    # As Python's own, which compares an integer with a float exactly.
+    got, want = (v.item() if isinstance(v, np.generic) else v for v in (got, want))
+    if not isinstance(want, float | complex):
+        return bool(got == want)
+    counts = (isinstance(v, int | float) and v % 1 == 0 for v in (got, want))
+    if all(counts) and (abs(want) <= _LARGEST_COUNT or isinstance(got, int)):
+        return bool(got == want)
+    ours, theirs = numbers(want), numbers(got)
+    return ours is not None and theirs is not None and not _USUAL.off(theirs, ours)
 
 
-def kind_of(value: Any) -> str:
-    array = numbers(value)
-    if array is None or (isinstance(value, list) and not value):
-        if isinstance(value, list):
-            return _("a list of {count} items").format(count=len(value))
-        name = value.description if isinstance(value, Opaque) else type(value).__name__
-        return "None" if value is None else _("a value of type {name}").format(name=name)
-    if array.ndim == 0:
-        return _("a single number")
-    if array.ndim == 1:
-        return _("a vector of {count} numbers").format(count=len(array))
-    return _("an array of shape {shape}").format(shape=array.shape)
+Same = Callable[[Any, Any], bool]
+
+
+def _same_items(got: Any, want: Any, same: Same) -> bool:
+    got, want = (np.asarray(v) if isinstance(v, np.matrix) else v for v in (got, want))
+    if 0 in (getattr(got, "ndim", 1), getattr(want, "ndim", 1)):
+        return same(*(v[()] if isinstance(v, np.ndarray) else None for v in (got, want)))
+    return len(got) == len(want) and all(map(same, got, want))
+
+
+def _same_table(got: Any, want: Any, same: Same) -> bool:
+    """The labels count, and so does their order."""
+    if type(got) is not type(want) or got.shape != want.shape:
+        return False
+    if not all(equals(list(a), list(b)) for a, b in zip(got.axes, want.axes, strict=True)):
+        return False
+    ours, theirs = ([v] if v.ndim == 1 else [c for _, c in v.items()] for v in (want, got))
+    return all(
+        (a.isna() == b.isna()).all() and same(a.dropna().tolist(), b.dropna().tolist())
+        for a, b in zip(theirs, ours, strict=True)
+    )
+
+
+def _same_otherwise(got: Any, want: Any, same: Same) -> bool:
+    if any(isinstance(value, Remote | Handle) for value in (got, want)):
+        return False
+    if isinstance(want, Mapping) and isinstance(got, Mapping):
+        return got.keys() == want.keys() and all(same(got[key], want[key]) for key in want)
+    for kind in (str, bytes, Set):
+        if isinstance(want, kind) and isinstance(got, kind):
+            return bool(got == want)
+    if type(want).__name__.startswith("Approx"):
+        return bool(want == got)
+    if type(got) is not type(want):
+        return False
+    # Generators and pandas's indexes have no `==` that gives a plain answer.
+    answer = got == want
+    return answer is True or answer is np.True_ or _same_bytes(got, want)
+
+
+def _same_bytes(got: Any, want: Any) -> bool:
+    try:
+        return codec.encode(got) == codec.encode(want)
+    except ValueError:
+        return False

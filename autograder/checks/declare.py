@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import itertools
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -19,10 +20,14 @@ Test = TypeVar("Test", bound=Callable[..., None])
 Tier = Literal["core", "edge", "note"]
 
 FIXTURES = ("student", "reference")
+# The public checks' text by file, which failures may quote. On a cluster the files are soon gone.
+PUBLIC_SOURCES: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
 class Terms:
+    """What a check is worth, and to which part."""
+
     part: str
     points: float
     tier: Tier
@@ -31,6 +36,8 @@ class Terms:
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """A test function, with its title and terms."""
+
     name: str
     title: str
     terms: Terms
@@ -40,17 +47,43 @@ class Check:
 
     @property
     def drawn(self) -> bool:
+        """Whether Hypothesis supplies some of its arguments."""
         return hasattr(self.test, "hypothesis")
 
     @cached_property
+    def cases(self) -> list[dict[str, Any]]:
+        """The arguments that `parametrize` gives it, in pytest's order. One, if it has none."""
+        tables = [_parametrized(*m.args, **m.kwargs) for m in getattr(self.test, "pytestmark", ())]
+        return [
+            {k: v for row in rows for k, v in row.items()} for rows in itertools.product(*tables)
+        ]
+
+    @cached_property
     def fixtures(self) -> list[str]:
-        return list(inspect.signature(self.test).parameters)
+        """Its other parameters."""
+        return [n for n in inspect.signature(self.test).parameters if n not in self.cases[0]]
 
     @cached_property
     def body(self) -> Callable[..., None]:
         """The test without Hypothesis around it."""
         body: Callable[..., None] = self.test.hypothesis.inner_test if self.drawn else self.test
         return body
+
+
+def _parametrized(
+    argnames: Any, argvalues: Any, *_rest: Any, **_options: Any
+) -> list[dict[str, Any]]:
+    names = argnames.replace(",", " ").split() if isinstance(argnames, str) else argnames
+    alone = isinstance(argnames, str) and len(names) == 1
+    rows = []
+    for row in argvalues:
+        is_param = type(row).__name__ == "ParameterSet"
+        if is_param and row.marks:
+            raise ValueError("a case of a check cannot have marks")
+        rows.append(
+            dict(zip(names, row.values if is_param else [row] if alone else row, strict=True))
+        )
+    return rows
 
 
 def check(
@@ -101,20 +134,27 @@ def importing_from(folders: Sequence[Path]) -> Iterator[None]:
     path, no_bytecode = sys.path[:], sys.dont_write_bytecode
     sys.path[:0] = map(str, folders)
     sys.dont_write_bytecode = True
+    # pytest's rewriting of `assert` would have a check ask more than it does in grading.
+    finders = sys.meta_path[:]
+    sys.meta_path[:] = [f for f in finders if type(f).__name__ != "AssertionRewritingHook"]
     importlib.invalidate_caches()
     try:
         yield
     finally:
         sys.path[:], sys.dont_write_bytecode = path, no_bytecode
+        sys.meta_path[:] = [*finders, *(f for f in sys.meta_path if f not in finders)]
         for name in names:
             sys.modules.pop(name, None)
         sys.modules.update(shadowed)
 
 
 def collect(public: Path, hidden: Path | None = None) -> list[Check]:
+    """The checks in these folders, in the order of their files."""
     folders = [public, hidden] if hidden else [public]
     checks: dict[str, Check] = {}
     with importing_from(folders):
+        for path in public.glob("*.py"):
+            PUBLIC_SOURCES[str(path)] = path.read_text("utf-8-sig", "replace")
         for path in (path for folder in folders for path in sorted(folder.glob("test_*.py"))):
             for name, test in vars(import_checks(path)).items():
                 if name.startswith("test") and callable(test):
@@ -125,6 +165,7 @@ def collect(public: Path, hidden: Path | None = None) -> list[Check]:
 
 
 def import_checks(path: Path) -> ModuleType:
+    """Imports one file of checks, and tells the author of any slip in it."""
     try:
         module = importlib.import_module(path.stem)
     except Exception as error:
@@ -148,10 +189,20 @@ def _declared(name: str, test: Any, path: Path, hidden: bool) -> Check:
     if not test.__doc__:
         raise AuthorError(path, f"{name} needs a docstring, which is its title")
     found = Check(name, " ".join(test.__doc__.split()), test.terms, test, path, hidden)
+    for mark in getattr(test, "pytestmark", ()):
+        if mark.name != "parametrize" or mark.kwargs.get("indirect"):
+            raise AuthorError(
+                path, f"{name}: of pytest's marks, only a plain parametrize is followed"
+            )
+    try:
+        if not found.cases:
+            raise ValueError("parametrize gives it no case")
+    except (TypeError, ValueError) as error:
+        raise AuthorError(path, f"{name}: {error}") from None
     if "student" not in found.fixtures or set(found.fixtures) - set(FIXTURES):
         raise AuthorError(
             path,
             f"{name} must take `student`, and may take `reference`; "
-            "its other arguments come from @given and @example",
+            "its other arguments come from @given, @example and parametrize",
         )
     return found

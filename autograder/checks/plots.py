@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import RELATIVE_TOLERANCE, CheckFailed
-from autograder.language import _
+from autograder.checks.failure import CheckFailed
+from autograder.checks.numeric import RELATIVE_TOLERANCE
+from autograder.language import phrase
 
 # A point on the frame is in view, and a line made with np.arange stops a little short.
 _SLACK = 0.05
@@ -74,7 +75,7 @@ def panels(value: Any) -> list[Panel]:
     except (TypeError, ValueError, OverflowError):
         found = []
     if not found:
-        raise CheckFailed(_("Nothing was drawn."))
+        raise CheckFailed(phrase("Nothing was drawn."))
     return found
 
 

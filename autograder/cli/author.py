@@ -70,7 +70,7 @@ def audit(assignment: str | None, seeds: int, jobs: int | None, course: Path | N
             f"and {findings.mutants} mutants."
         )
         for label in sorted(findings.equivalent):
-            click.echo(f"  Survives, but changes no result: {label}")
+            click.echo(f"  Survives, with no result that is known to be wrong: {label}")
         for problem in findings.problems:
             click.echo("  " + problem.replace("\n", "\n      "))
     sys.exit(0 if clean else 1)

@@ -14,6 +14,7 @@ from autograder.cli import options
 @click.option("--watch", is_flag=True, help="Check again whenever the file is saved.")
 @click.option("--all", "everything", is_flag=True, help="Explain every part that does not pass.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--reveal", is_flag=True, help="Show the answers to hidden checks too.")
 @options.language
 @options.course
 def check(
@@ -22,6 +23,7 @@ def check(
     watch: bool,
     everything: bool,
     as_json: bool,
+    reveal: bool,
     language: str,
     course: Path | None,
 ) -> None:
@@ -29,7 +31,7 @@ def check(
     from autograder.course.prepare import practice_judge
     from autograder.handout import own_work
 
-    judge = practice_judge(options.assignment(course, assignment), language)
+    judge = practice_judge(options.assignment(course, assignment), language, reveal)
     with judge.sandbox:
         passed = own_work.report(judge, file, watch=watch, as_json=as_json, everything=everything)
     sys.exit(0 if passed else 1)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TypeVar, get_args
 import msgspec
 
 from autograder.errors import AuthorError
-from autograder.spec.manifest import Manifest, Question, QuizNote, ReturnKind
+from autograder.spec.manifest import QUIZ, Manifest, Question, QuizNote, ReturnKind
 
 T = TypeVar("T")
 
@@ -33,6 +34,8 @@ class Sample:
 
 @dataclass(frozen=True)
 class Assignment:
+    """Each file is read when it is first needed."""
+
     name: str
     root: Path
     # Private: the course's seed, and what was recorded with it.
@@ -59,11 +62,12 @@ class Assignment:
         path = self.public / "assignment.toml"
         manifest = _toml(path, Manifest)
         for part, joint in manifest.parts.items():
-            if unknown := set(joint.joins) - manifest.functions.keys():
-                raise AuthorError(path, f"part {part} joins {min(unknown)}, which is no function")
-        for name, function in manifest.functions.items():
-            if not function.returns:
-                raise AuthorError(path, f"say what {name} returns")
+            if unknown := set(joint.joins) - manifest.declared().keys():
+                raise AuthorError(path, f"part {part} joins {min(unknown)}, which is not declared")
+        tables = (manifest.functions, manifest.classes, manifest.variables, manifest.parts)
+        names = Counter([QUIZ, *manifest.brought, *(name for table in tables for name in table)])
+        for name in (name for name, count in names.items() if count > 1):
+            raise AuthorError(path, f"the name {name} is taken")
         return manifest
 
     @cached_property
@@ -98,6 +102,12 @@ class Assignment:
     def conventions(self) -> list[Sample]:
         """Right solutions that return other values than the reference does."""
         return [_sample(path) for path in self.staff.glob("conventions.py")]
+
+    @cached_property
+    def earlier_checks(self) -> list[str]:
+        """The digests of earlier versions of the checks, whose drawn inputs still fit these."""
+        path = self.staff / "earlier_checks.txt"
+        return re.findall(r"^\w+", _text(path), re.M) if path.exists() else []
 
     def check_files(self, folder: Path) -> list[Path]:
         """The checks in `folder`, and the modules that they may import."""

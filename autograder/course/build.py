@@ -1,143 +1,136 @@
-"""Turns an assignment's files into a spec, and tells the author of any slip in them."""
+"""Compiles an assignment's files, and tells the author of any slip in them."""
 
-import tempfile
+import ast
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
-from hypothesis.configuration import set_hypothesis_home_dir
+from msgspec.structs import replace
 
-from autograder.checks.declare import collect
-from autograder.course import translations
+from autograder.checks.declare import Check
+from autograder.checks.expectations import ruled_out
+from autograder.course import quiz_key
 from autograder.course.assignment import Assignment
-from autograder.course.probing import probe
-from autograder.course.recording import Drawn, Recorder
+from autograder.course.drawing import Drawn
+from autograder.course.probing import Prober
+from autograder.course.recording import Recorder
 from autograder.course.samples import Composer
 from autograder.diagnosis import general_mistakes
 from autograder.errors import AuthorError
-from autograder.quiz import answers as quiz
-from autograder.sandbox import wire
-from autograder.spec.compiled import Hint, Key, PublicSpec, Recording
-from autograder.spec.manifest import QUIZ, QUIZ_NAMES, Question
-
-_MAX_CHOICES = 26
+from autograder.sandbox.launch import Sandbox
+from autograder.spec.compiled import Hint, PublicSpec, Recording, Secrets
+from autograder.spec.manifest import QUIZ
+from autograder.values import tables
 
 
 class Builder:
-    def __init__(self, assignment: Assignment) -> None:
-        self._assignment = assignment
+    """It holds a child of `sandbox` until it is closed."""
+
+    def __init__(self, assignment: Assignment, checks: list[Check], sandbox: Sandbox) -> None:
+        self._assignment, self._checks = assignment, checks
         self._composer = Composer(assignment)
-        self._reference = self._composer.trusted()
-        self._recorder = Recorder(assignment.manifest, self._reference)
-        self.checks = collect(assignment.public, assignment.staff)
-        self._points = self._count_points()
+        self._points, self._hints = self._count_points(), self._read_hints()
+        self._session = self._composer.session(sandbox)
 
-    def draw(self, seed: str) -> Drawn:
-        # Hypothesis would otherwise leave a folder wherever the command was run.
-        with tempfile.TemporaryDirectory() as folder:
-            set_hypothesis_home_dir(folder)
-            try:
-                return self._recorder.draw(self.checks, seed)
-            finally:
-                set_hypothesis_home_dir(None)
+    def close(self) -> None:
+        """Ends the child."""
+        self._session.close()
 
-    def record(self, drawn: Drawn) -> Recording:
-        return self._recorder.record(self.checks, drawn)
+    def _recorder(self) -> Recorder:
+        self._session.open(self._composer.plan())
+        return Recorder(self._assignment.manifest, self._session)
+
+    def draw(self, seed: str, kept: Mapping[str, Drawn] | None = None) -> dict[str, Drawn]:
+        """Examples for each check, other than those whose examples are `kept`."""
+        recorder, kept = self._recorder(), kept or {}
+        return {c.name: kept.get(c.name) or recorder.draw(c, seed) for c in self._checks}
+
+    def record(self, drawn: Mapping[str, Drawn]) -> Recording:
+        """The reference's answers to these examples."""
+        names: set[str] = set()
+        token = ruled_out.set(names)
+        try:
+            recording = self._recorder().record(self._checks, drawn)
+        finally:
+            ruled_out.reset(token)
+        for name in sorted(names):
+            self._require_hint(self._assignment.public, "rule_out", name, self._hints)
+        return recording
 
     def spec(self, practice: Recording) -> PublicSpec:
-        assignment = self._assignment
-        hints = self._hints()
-        return PublicSpec(
+        """With the probes of every part, of which a handout gets only some."""
+        assignment, libraries = self._assignment, self._composer.libraries
+        self._session.open(self._composer.plan())
+        definitions = self._session.survey.definitions
+        requests = (r for found in practice.values() for e in found.examples for r in e.script)
+        if any(tables.PREFIX.encode() in request for request in requests if request):
+            if "pandas" not in libraries.modules:
+                cause = "the checks pass pandas objects, so list pandas under `requirements`"
+                raise AuthorError(assignment.public / "assignment.toml", cause)
+            libraries = replace(libraries, always=(*libraries.always, "pandas"))
+        spec = PublicSpec(
             assignment.name,
             assignment.manifest,
             self._points,
-            {
-                name: self._reference.survey.definitions[name].parameters
-                for name in assignment.manifest.functions
-            },
+            {name: definitions[name].parameters for name in assignment.manifest.functions},
             assignment.questions,
-            self._wordings(),
+            quiz_key.wordings(assignment),
             practice,
-            probe(assignment, self._composer, self.checks, practice),
-            hints,
+            {},
+            self._hints,
+            libraries=libraries,
         )
+        prober = Prober(assignment, self._composer, self._session, self._checks)
+        return replace(spec, probes=prober.probes(spec))
+
+    def secrets(self) -> Secrets:
+        """Without the grading recording."""
+        self._session.open(self._composer.plan())
+        return Secrets({}, quiz_key.keys(self._assignment, self._session), self._composer.helpers())
 
     def _count_points(self) -> dict[str, float]:
         manifest = self._assignment.manifest
-        points = dict.fromkeys([*manifest.functions, *manifest.parts], 0.0)
-        checked_at_home = set()
-        for check in self.checks:
-            if check.terms.part not in points:
-                cause = f"{check.name} is for {check.terms.part!r}, which assignment.toml lacks"
+        points = dict.fromkeys([*manifest.declared(), *manifest.parts], 0.0)
+        checked = set()
+        for check in self._checks:
+            part = check.terms.part
+            if part not in points:
+                cause = f"{check.name} is for {part!r}, which assignment.toml lacks"
                 raise AuthorError(check.path, cause)
-            points[check.terms.part] += check.terms.points
-            if check.terms.tier == "core" and not check.hidden:
-                checked_at_home.add(check.terms.part)
-        for part in points.keys() - checked_at_home:
+            points[part] += check.terms.points
+            # A variable's value is secret, so a hidden check will do.
+            if check.terms.tier == "core" and (not check.hidden or part in manifest.variables):
+                checked.add(part)
+        for part in points.keys() - checked:
             raise AuthorError(self._assignment.public, f"{part} has no public check")
         if self._assignment.questions:
             points[QUIZ] = sum(q.points for q in self._assignment.questions.values() if q.graded)
         return points
 
-    def _hints(self) -> dict[str, Hint]:
-        hints = {s.name: Hint(s.title, s.hint) for s in self._assignment.mistakes if s.hint}
-        known = hints.keys() | general_mistakes.HINTS.keys()
-        for sample in self._assignment.mistakes:
-            if sample.name not in known:
+    def _read_hints(self) -> dict[str, Hint]:
+        assignment = self._assignment
+        hints = {s.name: Hint(s.title, s.hint) for s in assignment.mistakes if s.hint}
+        for sample in assignment.mistakes:
+            if sample.name not in hints and sample.name not in general_mistakes.HINTS:
                 raise AuthorError(sample.path, "it needs a docstring: a title line, then the hint")
-        for check in self.checks:
-            if (mistake := check.terms.mistake) and mistake not in hints:
-                raise AuthorError(check.path, f"{check.name}: there is no mistakes/{mistake}.py")
+        for check in self._checks:
+            if check.terms.mistake:
+                self._require_hint(check.path, check.name, check.terms.mistake, hints)
+        for folder in (assignment.public, assignment.staff):
+            for path in assignment.check_files(folder):
+                for line, name in _ruled_out_in(path):
+                    self._require_hint(path, f"line {line}", name, hints)
         return hints
 
-    def _wordings(self) -> dict[str, tuple[str, ...]]:
-        assignment = self._assignment
-        catalogues = [
-            translations.course_catalogue(assignment, language)
-            for language in translations.languages(assignment)
-        ]
-        return {
-            choice: tuple(catalogue[choice] for catalogue in catalogues if choice in catalogue)
-            for question in assignment.questions.values()
-            for choice in question.choices
-        }
-
-    def keys(self) -> dict[str, Key]:
-        assignment = self._assignment
-        quiz_file, notes_file = (
-            assignment.public / "quiz.toml",
-            assignment.staff / "quiz_notes.toml",
-        )
-        table = self._answer_table()
-        for name in table.keys() - assignment.questions.keys():
-            raise AuthorError(assignment.reference, f"{name} is not a question in quiz.toml")
-        keys = {}
-        for name, question in assignment.questions.items():
-            if (question.kind == "numeric") == (2 <= len(question.choices) <= _MAX_CHOICES):
-                raise AuthorError(quiz_file, f"{name} needs 2 to 26 choices, or none if numeric")
-            if not question.graded:
-                _accepted(quiz_file, name, question, question.answer)
-                continue
-            if name not in assignment.quiz_notes:
-                raise AuthorError(notes_file, f"{name} has no explanation")
-            note = assignment.quiz_notes[name]
-            accepted = [_accepted(assignment.reference, name, question, table.get(name))]
-            accepted += [_accepted(notes_file, name, question, also) for also in note.also_accept]
-            keys[name] = Key(tuple(accepted), note.tolerance, note.explanation)
-        return keys
-
-    def _answer_table(self) -> dict[str, object]:
-        if not any(question.graded for question in self._assignment.questions.values()):
-            return {}
-        [outcome] = self._reference.run(QUIZ, [wire.encode(wire.Call(QUIZ, None))])
-        table = wire.decode(outcome, wire.Outcome).value
-        if not isinstance(table, dict):
-            cause = f"it must hold the quiz key, as a dictionary called {QUIZ_NAMES[0]}"
-            raise AuthorError(self._assignment.reference, cause)
-        return table
+    @staticmethod
+    def _require_hint(file: Path, where: str, mistake: str, hints: Mapping[str, Hint]) -> None:
+        if mistake not in hints and not general_mistakes.needs_no_details(mistake):
+            raise AuthorError(file, f"{where}: there is no mistakes/{mistake}.py")
 
 
-def _accepted(file: object, name: str, question: Question, value: object) -> str:
-    answer = quiz.read_answer(question, value, {})
-    if answer.status != "answered":
-        raise AuthorError(file, f"the answer to {name} is {answer.status}. {answer.remark}")
-    if question.kind == "multiple" and answer.given == quiz.letters(question):
-        raise AuthorError(file, f"{name} needs a wrong choice, or ticking everything would earn it")
-    return answer.given
+def _ruled_out_in(path: Path) -> Iterator[tuple[int, str]]:
+    """The names that are written out. The reference never reaches those behind a failure."""
+    text = path.read_bytes()
+    for node in ast.walk(ast.parse(text)) if b"rule_out" in text else ():
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("rule_out"):
+            given = [*node.args[:1], *(k.value for k in node.keywords if k.arg == "mistake")]
+            yield from ((node.lineno, str(v.value)) for v in given if isinstance(v, ast.Constant))

@@ -2,6 +2,7 @@
 
 import ast
 import io
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,11 +13,12 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import write_po
 
-from autograder.course import code_texts, lesson, translations
+from autograder.course import code_texts, lesson, markers, translations
 from autograder.course.assignment import Assignment
 from autograder.errors import UserError
 
 _PACKAGE = translations.ENGINE_LOCALE.parent
+_MARKED = re.compile(rb"_\(|phrase\(")
 _ENGINE_SOURCES = {"**/*.py": "python", "reports/templates/*.html": "jinja2.ext:babel_extract"}
 # Where each function takes the words that end up in a message.
 _SAYS = {"expect": 2, "expect_equal": 2, "CheckFailed": 0, "N_": 0, "_": 0}
@@ -51,9 +53,9 @@ def engine_texts() -> list[Text]:
         for pattern, method in _ENGINE_SOURCES.items()
         for path in sorted(_PACKAGE.glob(pattern))
         # In a wheel the bundled course lies inside the package.
-        if "bundled" not in path.relative_to(_PACKAGE).parts and b"_(" in path.read_bytes()
+        if "bundled" not in path.relative_to(_PACKAGE).parts and _MARKED.search(path.read_bytes())
         for _line, message, *_rest in extract_from_file(
-            method, path, {"_": None, "N_": None}, options={"silent": "false"}
+            method, path, {"_": None, "N_": None, "phrase": (1,)}, options={"silent": "false"}
         )
     ]
 
@@ -70,10 +72,10 @@ def _assignment_texts(assignment: Assignment) -> Iterator[tuple[Path, str, str]]
     yield assignment.public / "assignment.toml", "title", assignment.manifest.title
     for cell in lesson.reference_cells(assignment):
         if cell.cell_type != "code":
-            yield assignment.reference, "Markdown", cell.source
+            yield assignment.reference, "Markdown", markers.without_answers(cell.source)
             continue
         demo = "demo" in cell.metadata.get("tags", [])
-        for span in code_texts.spans(lesson.without_solutions(cell.source), demo):
+        for span in code_texts.spans(markers.stubbed(cell.source, comment=False), demo):
             values = (f"{{value{n}}} is {code}" for n, code in enumerate(span.values, 1))
             yield assignment.reference, "; ".join([span.kind, *values]), span.text
     for name, question in assignment.questions.items():

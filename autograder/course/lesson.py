@@ -9,18 +9,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
-from autograder.course import code_texts
+from autograder.course import code_texts, markers
 from autograder.course.assignment import Assignment
 from autograder.errors import AuthorError
 from autograder.language import _, is_wide, line_breaks
+from autograder.loading.names import effects
 from autograder.quiz.answers import letters
 from autograder.spec.manifest import QUIZ, QUIZ_NAMES, Question
 
-# A `solution` or `quiz` cell is the student's to fill in; a `demo` runs their code on the data.
-Role = Literal["text", "given", "solution", "quiz", "check", "demo", "written"]
+# A `solution`, `variable` or `quiz` cell is the student's to fill in; a `demo` runs their code.
+Role = Literal["text", "given", "solution", "variable", "quiz", "check", "demo", "written"]
 
-_SOLUTION = re.compile(r"^([ \t]*)#+ BEGIN SOLUTION\n.*?#+ END SOLUTION$", re.M | re.S)
-_HIDDEN_MARKS = ("BEGIN SOLUTION", "END SOLUTION")
 _WIDTH = 88
 _CHECKER = """import sys
 
@@ -44,6 +43,10 @@ def reference_cells(assignment: Assignment) -> Iterator[Any]:
     while any(lines):
         cell, length = Reader({"extension": ".py"}, "python").read(lines)
         lines = lines[length:]
+        if not markers.are_paired(cell.source):
+            raise AuthorError(
+                assignment.reference, "a BEGIN SOLUTION or END SOLUTION has no partner"
+            )
         if cell.source.strip():
             yield cell
 
@@ -63,9 +66,8 @@ def cells(assignment: Assignment) -> list[LessonCell]:
     if assignment.questions and not any(cell.role == "quiz" for cell in lesson):
         lesson += _quiz(assignment)
     checked = {cell.part for cell in lesson if cell.role == "check"}
-    for name in assignment.manifest.functions.keys() - checked:
-        cause = f"put the body of {name} between ### BEGIN SOLUTION and ### END SOLUTION"
-        raise AuthorError(assignment.reference, cause)
+    for name in assignment.manifest.declared().keys() - checked:
+        raise _unmarked(assignment, name)
     lesson += [_check(name) for name in assignment.manifest.parts if name not in checked]
     first_code = next(index for index, cell in enumerate(lesson) if cell.role != "text")
     lesson.insert(first_code, LessonCell("demo", _CHECKER + _fonts(assignment, lesson)))
@@ -90,11 +92,13 @@ def _converted(assignment: Assignment, cell: Any) -> Iterator[LessonCell]:
     tags = cell.metadata.get("tags", [])
     if cell.cell_type != "code":
         role: Role = "written" if "written" in tags else "text"
-        yield LessonCell(role, _(cell.source), points=cell.metadata.get("points", 0.0))
+        yield LessonCell(
+            role, _(markers.without_answers(cell.source)), points=cell.metadata.get("points", 0.0)
+        )
         if part := cell.metadata.get("part"):
             yield _check(part)
     elif "demo" in tags:
-        source = code_texts.translated(cell.source, demo=True)
+        source = markers.stubbed(code_texts.translated(cell.source, demo=True), ending="pass")
         if needs := cell.metadata.get("needs"):
             guard = f"if ready({', '.join(map(json.dumps, needs))}):\n"
             source = guard + textwrap.indent(source, "    ")
@@ -107,23 +111,37 @@ def _converted(assignment: Assignment, cell: Any) -> Iterator[LessonCell]:
         yield from _exercise(assignment, cell.source)
 
 
-def without_solutions(source: str) -> str:
-    return _SOLUTION.sub(r"\1raise NotImplementedError", source)
-
-
 def _exercise(assignment: Assignment, source: str) -> Iterator[LessonCell]:
-    source, comment = code_texts.translated(source, demo=False), _("YOUR CODE HERE")
-    stub = _SOLUTION.sub(lambda m: f"{m[1]}# {comment}\n{m[1]}raise NotImplementedError", source)
-    if any(mark in stub for mark in _HIDDEN_MARKS):
-        raise AuthorError(assignment.reference, "a BEGIN SOLUTION or END SOLUTION has no partner")
-    functions = [node for node in ast.parse(stub).body if isinstance(node, ast.FunctionDef)]
-    graded = [function for function in functions if function.name in assignment.manifest.functions]
-    if any("raise NotImplementedError" not in ast.unparse(function) for function in graded):
-        return
-    yield LessonCell(
-        "given" if stub == source else "solution", stub, graded[0].name if graded else ""
-    )
-    yield from (_check(function.name) for function in graded)
+    manifest, source = assignment.manifest, code_texts.translated(source, demo=False)
+    stub = markers.stubbed(source, manifest.variables)
+    defined = {
+        name: node
+        for node in _parsed(assignment, stub)
+        for name in sorted(effects([node]).binds)
+        if name in manifest.declared() or name in manifest.brought
+    }
+    for name, node in defined.items():
+        if not markers.is_blanked(node):
+            raise _unmarked(assignment, name)
+    parts = [name for name in defined if name not in manifest.brought]
+    role: Role = "given" if stub == source else "solution"
+    if defined.keys() & manifest.variables:
+        role = "variable"
+    yield LessonCell(role, stub, parts[0] if parts else "")
+    yield from map(_check, parts)
+
+
+def _parsed(assignment: Assignment, stub: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(stub).body
+    except SyntaxError as error:
+        cause = f"without its solution, this line is not Python: {(error.text or '').strip()}"
+        raise AuthorError(assignment.reference, cause) from None
+
+
+def _unmarked(assignment: Assignment, name: str) -> AuthorError:
+    cause = f"put the work on {name} between ### BEGIN SOLUTION and ### END SOLUTION"
+    return AuthorError(assignment.reference, cause)
 
 
 def _check(part: str) -> LessonCell:
@@ -161,7 +179,9 @@ def script(assignment: Assignment) -> str:
         "The notebook of the same name has the same exercises, with explanations and plots."
     )
     blocks = [code_texts.docstring(f"{_(assignment.manifest.title)}\n\n{header}")]
-    blocks += [c.source for c in cells(assignment) if c.role in ("given", "solution", "quiz")]
+    blocks += [
+        c.source for c in cells(assignment) if c.role in ("given", "solution", "variable", "quiz")
+    ]
     return blocks[0] + "\n\n" + "\n\n\n".join(blocks[1:]) + "\n"
 
 

@@ -2,19 +2,18 @@
 
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from msgspec import Struct, msgpack
 
 from autograder.course.assignment import Assignment
 from autograder.course.prepare import Prepared
 from autograder.spec.compiled import PublicSpec, Secrets
+from autograder.storage import TemporaryFolder
 
 # Its input closes when we are done, and also when we are killed.
-_SWEEP = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1])"
+_SWEEP = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], True)"
 
 
 class _Packed(Struct, frozen=True):
@@ -34,9 +33,10 @@ def pack(prepared: Prepared) -> bytes:
 def opened(packed: bytes) -> Iterator[Prepared]:
     """Its files lie in a private folder until the block ends."""
     contents = msgpack.decode(packed, type=_Packed)
-    root = Path(tempfile.mkdtemp(prefix="autograder-course-")).resolve()
+    folder = TemporaryFolder()
+    root = folder.path
     sweep = [sys.executable, "-I", "-S", "-c", _SWEEP, str(root)]
-    with subprocess.Popen(sweep, stdin=subprocess.PIPE, start_new_session=True):
+    with folder, subprocess.Popen(sweep, stdin=subprocess.PIPE, start_new_session=True):
         for name, content in contents.files.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)

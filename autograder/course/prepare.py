@@ -1,13 +1,15 @@
 """Builds an assignment's spec and secrets, and keeps them until one of its files changes."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 import autograder
 from autograder.checks.declare import Check, collect
@@ -17,7 +19,7 @@ from autograder.course.course import secret_seed
 from autograder.evaluation.judge import Judge
 from autograder.sandbox import canary
 from autograder.sandbox.launch import Isolation, Policy
-from autograder.spec.compiled import Key, PublicSpec, Recording, Secrets
+from autograder.spec.compiled import PublicSpec, Recording, Secrets
 from autograder.storage import digest, digest_files, private_folder, write_whole
 
 if TYPE_CHECKING:
@@ -30,6 +32,8 @@ PRACTICE_SEED = "practice"
 
 @dataclass(frozen=True)
 class Prepared:
+    """A compiled assignment: all that a judge needs, but for a sandbox."""
+
     assignment: Assignment
     spec: PublicSpec
     secrets: Secrets
@@ -50,6 +54,7 @@ class Prepared:
 
 @functools.cache
 def engine_digest() -> str:
+    """Changes whenever this package or numpy does."""
     package = Path(autograder.__path__[0])
     files = [
         path
@@ -61,70 +66,89 @@ def engine_digest() -> str:
 
 
 def policy(assignment: Assignment, isolation: Isolation, *private: Path) -> Policy:
+    """How this assignment's children are confined. They cannot read the `private` paths either."""
     secrets = (assignment.staff.parent, assignment.state, *private)
     return Policy(isolation, assignment.data, secrets)
 
 
 def prepare(assignment: Assignment, language: str = "en", grading: bool = True) -> Prepared:
-    """Without `grading`, the secrets hold the quiz key alone."""
+    """Compiles it, or reads what is kept. Without `grading`, no secret inputs are drawn."""
     from filelock import FileLock
 
     catalogue = translations.catalogue(assignment, language)
-    cache = _Cache(assignment)
-    with FileLock(private_folder(assignment.state) / "lock", mode=0o600):
-        spec, keys = cache.kept(
-            "spec", tuple[PublicSpec, dict[str, Key]], cache.everything, cache.spec
-        )
-        recording: Recording = {}
+    lock = FileLock(private_folder(assignment.state) / "lock", mode=0o600)
+    with lock, ExitStack() as cleanup:
+        cache = _Cache(assignment, cleanup)
+        spec, secrets = cache.kept("spec", tuple[PublicSpec, Secrets], cache.everything, cache.spec)
         if grading:
             seed = secret_seed(assignment.state)
             build = functools.partial(cache.recording, "grading", seed)
             recording = cache.kept("grading", Recording, digest(cache.everything, seed), build)
-    spec = msgspec.structs.replace(spec, language=language, catalogue=catalogue)
-    return Prepared(assignment, spec, Secrets(recording, keys))
+            secrets = replace(secrets, grading=recording)
+    return Prepared(assignment, replace(spec, language=language, catalogue=catalogue), secrets)
 
 
-def practice_judge(assignment: Assignment, language: str = "en") -> Judge:
+def practice_judge(assignment: Assignment, language: str = "en", reveal: bool = False) -> Judge:
     """For one's own work: every check and the quiz key, on the practice inputs."""
     prepared = prepare(assignment, language, grading=False)
     checks = prepared.checks
     sandbox = canary.best_available(policy(assignment, "landlock"))
-    return Judge(prepared.spec, checks, sandbox, prepared.secrets)
+    return Judge(prepared.spec, checks, sandbox, prepared.secrets, reveal)
 
 
 class _Cache:
-    def __init__(self, assignment: Assignment) -> None:
-        self._assignment = assignment
+    """The files in an assignment's state folder. Each holds the key of what it was made from."""
+
+    def __init__(self, assignment: Assignment, cleanup: ExitStack) -> None:
+        self._assignment, self._cleanup = assignment, cleanup
         self.everything = digest(engine_digest(), digest_files(assignment.files()))
 
     @functools.cached_property
     def _builder(self) -> "Builder":
+        assignment = self._assignment
+        # It starts in the background, while Hypothesis is imported.
+        sandbox = self._cleanup.enter_context(
+            canary.started_if_possible(policy(assignment, "landlock"))
+        )
         from autograder.course.build import Builder
 
-        return Builder(self._assignment)
+        checks = collect(assignment.public, assignment.staff)
+        sandbox = self._cleanup.enter_context(canary.or_unconfined(sandbox))
+        return self._cleanup.enter_context(closing(Builder(assignment, checks, sandbox)))
+
+    def _path(self, name: str) -> Path:
+        return private_folder(self._assignment.state / self._assignment.name) / f"{name}.msgpack"
+
+    def _stored(self, name: str, kind: type[T], keys: Collection[str]) -> T | None:
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            content = self._path(name).read_bytes()
+            key, stored = msgspec.msgpack.decode(content, type=tuple[str, msgspec.Raw])
+            if key in keys:
+                return msgspec.msgpack.decode(stored, type=kind)
+        return None
 
     def kept(self, name: str, kind: type[T], key: str, build: Callable[[], T]) -> T:
-        path = private_folder(self._assignment.state / self._assignment.name) / f"{name}.msgpack"
-        try:
-            stored_key, stored = msgspec.msgpack.decode(
-                path.read_bytes(), type=tuple[str, msgspec.Raw]
-            )
-            if stored_key == key:
-                return msgspec.msgpack.decode(stored, type=kind)
-        except (FileNotFoundError, msgspec.DecodeError):
-            pass
+        """What is stored under this key, or else what `build` gives."""
+        if (stored := self._stored(name, kind, [key])) is not None:
+            return stored
         built = build()
-        write_whole(path, msgspec.msgpack.encode((key, built)))
+        write_whole(self._path(name), msgspec.msgpack.encode((key, built)))
         return built
 
     def recording(self, name: str, seed: str) -> Recording:
-        # A seed alone does not reproduce the examples, so they outlive any change but to a check.
-        assignment = self._assignment
+        """A seed alone does not reproduce the examples, so they are kept until a check changes."""
+        assignment, file = self._assignment, f"{name}-examples"
         files = assignment.check_files(assignment.public) + assignment.check_files(assignment.staff)
-        key = digest(digest_files(files), seed)
         kind = dict[str, list[tuple[bytes, bool]]]
-        drawn = self.kept(f"{name}-examples", kind, key, lambda: self._builder.draw(seed))
-        return self._builder.record(drawn)
+        earlier = [digest(version, seed) for version in assignment.earlier_checks]
 
-    def spec(self) -> tuple[PublicSpec, dict[str, Key]]:
-        return self._builder.spec(self.recording("practice", PRACTICE_SEED)), self._builder.keys()
+        def draw() -> dict[str, list[tuple[bytes, bool]]]:
+            return self._builder.draw(seed, self._stored(file, kind, earlier))
+
+        return self._builder.record(self.kept(file, kind, digest(digest_files(files), seed), draw))
+
+    def spec(self) -> tuple[PublicSpec, Secrets]:
+        """All that does not depend on the course's seed."""
+        return self._builder.spec(
+            self.recording("practice", PRACTICE_SEED)
+        ), self._builder.secrets()

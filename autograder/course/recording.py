@@ -1,141 +1,286 @@
-"""Draws each check's examples with Hypothesis, and records the reference's answers to them."""
+"""Runs each check on the reference, and records what it asks and what it is told."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import zip_longest
 
-import numpy as np
+from hypothesis.errors import InvalidArgument, UnsatisfiedAssumption
+from msgspec.structs import replace
 
-from autograder.checks.compare import CheckFailed
+from autograder.checks.caller import Ask, Caller
 from autograder.checks.declare import Check, blame
-from autograder.checks.proxies import Solution
-from autograder.checks.wording import root_cause, shown
+from autograder.checks.failure import CheckFault
+from autograder.checks.running import Ending, run_example
+from autograder.course import drawing, trivial
+from autograder.course.drawing import Drawn
+from autograder.course.trivial import Alter
+from autograder.diagnosis import failures
 from autograder.errors import AuthorError
-from autograder.evaluation.replay import run_example
 from autograder.sandbox import wire
-from autograder.sandbox.session import Trusted
-from autograder.sandbox.values import tagged
-from autograder.spec.compiled import Example, Exchange, Recording
+from autograder.sandbox.session import Session, Stop
+from autograder.spec.compiled import Example, Exchange, RecordedCheck, Recording
 from autograder.spec.manifest import Manifest
-from autograder.storage import digest
+from autograder.values import codec
+from autograder.values.limits import Uncarried
+from autograder.values.stand_ins import Handle
 
-# By the name of the check: each example's encoded arguments, and whether it is pinned.
-Drawn = dict[str, list[tuple[bytes, bool]]]
-
-
-def nudged(value: Any) -> Any:
-    """`value` with its floats moved in their last digits, each by another amount."""
-    if isinstance(value, list):
-        return [nudged(item) for item in value]
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-        return value * (1 + 1e-14 * np.cos(np.arange(value.size) ** 2.0).reshape(value.shape))
-    return value * (1 + 1e-14) if isinstance(value, float) else value
+_ROLES = ("student", "reference")
+_REPLAYED = (
+    "Examples are recorded and replayed, so they must be data, "
+    "and note, event, target and st.data() cannot be used"
+)
 
 
-def _particulars(error: AssertionError) -> str:
-    if not isinstance(error, CheckFailed):
-        return ""
-    if not error.raised:
-        values = {"Expected": shown(error.expected), "Got": shown(error.got)}
-        return "".join(f"\n{label}: {value}" for label, value in values.items() if value)
-    if root_cause(error.raised).type == "FileNotFoundError":
-        return "\nList each data file under `data` in assignment.toml."
-    return "\nIf it is meant to raise, check that with expect_raises."
+@dataclass(frozen=True)
+class Take:
+    """One example, run with the reference as the student too."""
+
+    example: Example
+    as_student: list[Exchange]
+    ending: Ending
+    # Whether the check gave one and the same object to both solutions.
+    shares_arguments: bool
 
 
 class Recorder:
-    def __init__(self, manifest: Manifest, reference: Trusted) -> None:
-        self._manifest = manifest
-        self._reference = reference
-        self._outcomes: dict[bytes, bytes] = {}
+    """`reference` is a session on the reference solution."""
 
-    def ask(self, function: str, call: bytes) -> bytes:
-        if call not in self._outcomes:
-            [self._outcomes[call]] = self._reference.run(function, [call])
-        return self._outcomes[call]
+    def __init__(self, manifest: Manifest, reference: Session) -> None:
+        self._manifest, self._session = manifest, reference
+        self._sent = dict.fromkeys(_ROLES, 0)
 
-    def draw(self, checks: list[Check], seed: str) -> Drawn:
-        return {check.name: self._blamed(check, self._draw, seed) for check in checks}
+    def draw(self, check: Check, seed: str) -> Drawn:
+        """New examples for one check."""
 
-    def record(self, checks: list[Check], drawn: Drawn) -> Recording:
-        return {
-            check.name: [self._blamed(check, self._record, *one) for one in drawn[check.name]]
-            for check in checks
-        }
+        def try_out(arguments: bytes) -> None:
+            if isinstance(
+                error := self._take(check, arguments, 0, False, False).ending.error,
+                UnsatisfiedAssumption,
+            ):
+                raise error
 
-    def _blamed(self, check: Check, step: Callable[..., Any], *args: Any) -> Any:
-        from hypothesis.errors import InvalidArgument
+        with self._blaming(check):
+            return drawing.draw(check, seed, try_out)
 
+    def record(self, checks: Sequence[Check], drawn: Mapping[str, Drawn]) -> Recording:
+        """Each tier of a part is one run of the program, as it is for a student."""
+        recording = {}
+        for part in dict.fromkeys(check.terms.part for check in checks):
+            own = [check for check in checks if check.terms.part == part]
+            alterations = trivial.trivial_solutions(part in self._manifest.variables)
+            for tier in dict.fromkeys(check.terms.tier for check in own):
+                self._go_back(dict.fromkeys(_ROLES, 0))
+                for check in (check for check in own if check.terms.tier == tier):
+                    with self._blaming(check):
+                        recording[check.name] = self._record(check, drawn[check.name], alterations)
+            recording |= _with_evidence({check.name: recording[check.name] for check in own})
+        return recording
+
+    @contextmanager
+    def _blaming(self, check: Check) -> Iterator[None]:
         try:
-            return step(check, *args)
-        except AssertionError as error:
-            cause = f"the reference fails it ({blame(error, check.path)}){_particulars(error)}"
-        except (InvalidArgument, NotImplementedError) as error:
+            yield
+            return
+        except AuthorError:
+            raise
+        except Stop as stop:
             cause = (
-                f"{blame(error, check.path)}. Examples are recorded and replayed, so they must be "
-                "plain data, and note, event, target and st.data() cannot be used"
+                f"the reference fails it. {failures.of_stop(stop, self._session.seconds).problem}"
             )
+        except CheckFault as fault:
+            cause = str(fault)
+        except (InvalidArgument, Uncarried) as error:
+            cause = f"{blame(error, check.path)}. {_REPLAYED}"
         except Exception as error:
             cause = blame(error, check.path)
         raise AuthorError(check.path, f"{check.name}: {cause}")
 
-    def _draw(self, check: Check, seed: str) -> list[tuple[bytes, bool]]:
-        if not check.drawn:
-            return [(wire.encode({}), True)]
-        import hypothesis
+    def _record(self, check: Check, drawn: Drawn, alterations: dict[str, Alter]) -> RecordedCheck:
+        before, in_place = dict(self._sent), False
+        takes = self._takes(check, drawn, in_place)
+        if self._is_about_arguments(check, takes):
+            self._go_back(before)
+            takes = self._takes(check, drawn, in_place := True)
+        if failing := [t.ending for t in takes if t.ending.failed and check.terms.tier != "note"]:
+            raise AuthorError(check.path, f"{check.name}: {_why(check, failing[0])}")
+        asked = [wire.read_request(step.request) for t in takes for step in t.ending.student.steps]
+        answers = (wire.read_request(a.request) for t in takes for a in t.example.answers)
+        return RecordedCheck(
+            tuple(replace(t.example, script=self._script(check, t, in_place)) for t in takes),
+            in_place=in_place,
+            operations=tuple(sorted({name for t in takes for name in t.ending.student.operations})),
+            secret=any(request.action == "get" for request in answers),
+            names=tuple(sorted({r.target for r in asked if isinstance(r.target, str)})),
+            passed_by=tuple(
+                name
+                for name, alter in alterations.items()
+                if self._passes(check, takes, alter, in_place)
+            ),
+        )
 
-        body, seen = check.body, []
-        # Only running the body tells whether it rejects an example.
-        selective = bool({"assume", "reject"} & set(body.__code__.co_names))
+    def _is_about_arguments(self, check: Check, takes: list[Take]) -> bool:
+        """Whether what a call does to its arguments must be seen by the check."""
+        exchanges = [exchange for take in takes for exchange in take.as_student]
+        if not any(wire.read_request(e.request).watch for e in exchanges[:50]):
+            return False
+        changes = any(wire.outcome(exchange.outcome).changed for exchange in exchanges)
+        if changes and any(take.ending.failed for take in takes):
+            return True
+        if any(take.shares_arguments for take in takes):
+            return False
+        return changes or self._passes(check, takes, lambda label, args, value: None, False)
 
-        def note_down(*args: Any, **kwargs: Any) -> None:
-            drawn = wire.encode(
-                {k: tagged(v) for k, v in kwargs.items() if k not in check.fixtures}
-            )
-            if selective:
-                self._run(check, drawn, self.ask)
-            seen.append(drawn)
+    def _takes(self, check: Check, drawn: Drawn, in_place: bool) -> list[Take]:
+        takes = [
+            self._take(check, arguments, case, pinned, in_place)
+            for case in range(len(check.cases))
+            for arguments, pinned in drawn
+        ]
+        return [take for take in takes if not isinstance(take.ending.error, UnsatisfiedAssumption)]
 
-        check.test.hypothesis.inner_test = note_down
-        try:
-            # By part, so that one part's inputs say nothing of another's answers.
-            salted = int(digest(seed, check.terms.part), 16)
-            hypothesis.seed(salted)(check.test)(**dict.fromkeys(check.fixtures))
-        finally:
-            check.test.hypothesis.inner_test = body
-        count = len(getattr(check.test, "hypothesis_explicit_examples", ()))
-        # The first that is drawn is the same under every seed.
-        drawn = dict.fromkeys(seen[count + 1 :] or seen[count:])
-        return [(one, True) for one in seen[:count]] + [(o, False) for o in sorted(drawn, key=len)]
+    def _take(
+        self, check: Check, arguments: bytes, case: int, pinned: bool, in_place: bool
+    ) -> Take:
+        logs: dict[str, list[Exchange]] = {role: [] for role in _ROLES}
+        student, reference = (Caller(self._asking(role, logs[role]), in_place) for role in _ROLES)
+        values = codec.decode_trusted(arguments)
+        ending = run_example(self._manifest, check, values, case, student, reference)
+        example = Example(arguments, case, tuple(logs["reference"]), (), pinned)
+        shared = {id(a) for a in student.mutable} & {id(a) for a in reference.mutable}
+        return Take(example, logs["student"], ending, bool(shared))
 
-    def _run(
-        self, check: Check, arguments: bytes, student_ask: Callable[[str, bytes], bytes]
-    ) -> tuple[list[tuple[str, bytes]], list[Exchange]]:
-        calls, answers = [], []
+    def _asking(self, role: str, log: list[Exchange]) -> Ask:
+        def ask(request: bytes) -> bytes:
+            requests = [request] if log else [wire.NEXT_EXAMPLE, request]
+            if not log:
+                self._session.renew(role)
+            outcome = self._session.run(role, requests)[-1]
+            self._sent[role] += len(requests)
+            log.append(Exchange(request, outcome))
+            return outcome
 
-        def as_student(function: str, call: bytes) -> bytes:
-            calls.append((function, call))
-            return student_ask(function, call)
+        return ask
 
-        def as_reference(function: str, call: bytes) -> bytes:
-            answers.append(Exchange(function, call, self.ask(function, call)))
-            return answers[-1].outcome
+    def _go_back(self, counts: dict[str, int]) -> None:
+        for role in _ROLES:
+            self._session.rewind(role, self._sent[role] - counts[role])
+        self._sent = dict(counts)
 
-        student = Solution(self._manifest, as_student, {})
-        excused = (AssertionError,) if check.terms.tier == "note" or student_ask != self.ask else ()
-        with suppress(*excused):
-            run_example(check, arguments, student, Solution(self._manifest, as_reference, {}))
-        return calls, answers
+    def _script(self, check: Check, take: Take, in_place: bool) -> tuple[bytes | None, ...]:
+        """A request that changes when the student's results do is built from those results."""
+        made = [exchange.request for exchange in take.as_student]
+        if len(made) + len(take.example.answers) == 0:
+            return ()
+        others = altered_run(
+            self._manifest, check, take, lambda _, __, v: trivial.nudged(v), in_place
+        )[1]
+        if (
+            others != made[: len(others)]
+            and altered_run(self._manifest, check, take, None, in_place)[1] != made
+        ):
+            raise CheckFault("it draws random numbers of its own. Have @given draw them, or a seed")
+        return tuple(
+            request
+            if other in (request, None) and wire.read_request(request).action != "resume"
+            else None
+            for request, other in zip_longest(made, others[: len(made)])
+        )
 
-    def _record(self, check: Check, arguments: bytes, pinned: bool) -> Example:
-        calls, answers = self._run(check, arguments, self.ask)
-        # A call that changes when the student's results do is built from those results.
-        other_calls, other_answers = self._run(check, arguments, self._ask_nudged)
-        if other_answers != answers[: len(other_answers)]:
-            raise ValueError("`reference` may be given drawn inputs only, not a student's result")
-        shared = set(other_calls)
-        return Example(arguments, tuple(answers), tuple(c for c in calls if c in shared), pinned)
+    def _passes(self, check: Check, takes: list[Take], alter: Alter, in_place: bool) -> bool:
+        return not any(
+            altered_run(self._manifest, check, t, alter, in_place)[0].failed for t in takes
+        )
 
-    def _ask_nudged(self, function: str, call: bytes) -> bytes:
-        outcome = wire.decode(self.ask(function, call), wire.Outcome)
-        return wire.encode(wire.Outcome(nudged(outcome.value), raised=outcome.raised))
+
+def altered_run(
+    manifest: Manifest, check: Check, take: Take, alter: Alter | None, in_place: bool
+) -> tuple[Ending, list[bytes]]:
+    """Runs an example again on altered results, with no child. Gives the student's requests too."""
+    requests: list[bytes] = []
+    # For each handle, the attribute that it was read from.
+    labels: dict[Hashable, Hashable] = {}
+    answers = iter(take.example.answers)
+    misused: list[bytes] = []
+
+    def as_student(encoded: bytes) -> bytes:
+        requests.append(encoded)
+        if len(requests) > len(take.as_student):
+            raise CheckFault("it asks for more than it did of the reference")
+        right = take.as_student[len(requests) - 1].outcome
+        request, outcome = wire.read_request(encoded), wire.outcome(right)
+        label = (
+            request.args[0]
+            if request.action == "getattr"
+            else labels.get(request.target, request.target)
+        )
+        if isinstance(outcome.value, Handle):
+            labels[outcome.value.key] = label
+        if (
+            not alter
+            or isinstance(outcome.value, Handle)
+            or outcome.callback is not None
+            or outcome.raised
+        ):
+            return right
+        value = alter((label, request.action), request.args, outcome.value)
+        return wire.encode_outcome(
+            wire.Outcome(value, changed=outcome.changed if value is not None else None)
+        )
+
+    def as_reference(encoded: bytes) -> bytes:
+        answer = next(answers, None)
+        if answer and answer.request == encoded:
+            return answer.outcome
+        if answer and _same_call(answer.request, encoded):
+            misused.append(encoded)
+        raise CheckFault("it asks `reference` for something else")
+
+    values, case = codec.decode_trusted(take.example.arguments), take.example.case
+    callers = Caller(as_student, in_place), Caller(as_reference, in_place)
+    ending = run_example(manifest, check, values, case, *callers)
+    if misused and not in_place:
+        raise CheckFault("`reference` may be given drawn inputs only, not a student's result")
+    return ending, requests
+
+
+def _same_call(*encoded: bytes) -> bool:
+    first, second = map(wire.read_request, encoded)
+    return bool((first.target, first.action) == (second.target, second.action))
+
+
+def _with_evidence(own: Recording) -> Recording:
+    """Where a part is compared with the reference on drawn inputs, only that is evidence."""
+    compared = {n for n, r in own.items() if any(e.answers and not e.pinned for e in r.examples)}
+    return {
+        name: replace(recorded, evidence=not recorded.passed_by and name in (compared or own))
+        for name, recorded in own.items()
+    }
+
+
+def _why(check: Check, ending: Ending) -> str:
+    """Why the reference does not pass, for the author."""
+    assert ending.error and ending.failed
+    if isinstance(ending.error, InvalidArgument):
+        return f"{blame(ending.error, check.path)}. {_REPLAYED}"
+    if ending.fault:
+        return blame(ending.error, check.path)
+    failure, raised = failures.of_check(ending.failed, with_answer=True), ending.failed.raised
+    lines = [f"the reference fails it ({blame(ending.error, check.path)})"]
+    lines += [
+        f"{label}: {v}" for label, v in (("Expected", failure.expected), ("Got", failure.got)) if v
+    ]
+    if raised:
+        lines += [
+            failure.problem,
+            _ADVICE.get(raised.root.type, "If it is meant to raise, use pytest.raises."),
+        ]
+    elif failure.got.startswith("<"):
+        lines.append("Objects of two solutions are never equal. Compare their attributes or items.")
+    return "\n".join(lines)
+
+
+_ADVICE = {
+    "FileNotFoundError": "List each data file under `data` in assignment.toml.",
+    "ModuleNotFoundError": "List each library under `requirements` in assignment.toml.",
+}

@@ -1,39 +1,22 @@
 """Writes the handout. Only what is named here can get into it."""
 
-import io
-import zipfile
-from importlib.metadata import requires
 from pathlib import Path
 
 import msgspec
 
-import autograder
-from autograder.course import extraction, lesson, translations
+from autograder.course import bundling, extraction, lesson, translations
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.handout.home import SPEC
 from autograder.language import _, speaking
-from autograder.spec.compiled import PublicSpec
+from autograder.spec.compiled import PublicSpec, RecordedCheck
 from autograder.storage import digest
 
 _CONTENTS = "checks/released.txt"
-_CHECKER_FILES = (
-    *("__init__.py", "errors.py", "language.py", "pytest_plugin.py", "sources.py", "storage.py"),
-    *(f"{name}/*.py" for name in "checks intake sandbox sandbox/child spec values loading".split()),  # noqa: SIM905
-    *("quiz/*.py", "evaluation/*.py", "diagnosis/*.py", "handout/*.py", "results/*.py"),
-    *("reports/__init__.py", "reports/terminal.py", "text.py"),
+_CHECKER = tuple(
+    f"autograder.{name}"
+    for name in ("handout.home", "handout.notebook", "handout.fonts", "pytest_plugin")
 )
-_REQUIRED: tuple[str, ...] = (
-    "click",
-    "hypothesis",
-    "matplotlib",
-    "msgspec",
-    "numpy",
-    "pandas",
-    "psutil",
-    "pytest",
-)
-_REQUIRED += ("rich", "scipy", "tqdm", "watchfiles")
 
 _MAIN = """import sys
 
@@ -67,7 +50,9 @@ def support_files(prepared: Prepared) -> dict[str, bytes]:
         "check.pyz": _checker(prepared.spec),
         "conftest.py": _CONFTEST.encode(),
         "pytest.ini": _PYTEST_INI.encode(),
-        "requirements.txt": _requirements().encode(),
+        "requirements.txt": "".join(
+            f"{line}\n" for line in prepared.spec.libraries.requirements
+        ).encode(),
         SPEC: msgspec.msgpack.encode(_public_spec(prepared)),
         **{f"checks/{path.name}": path.read_bytes() for path in public},
         **{f"data/{name}": content for name, content in assignment.data.items()},
@@ -112,27 +97,14 @@ def _entry(name: str, content: bytes) -> str:
 
 
 def _checker(spec: PublicSpec) -> bytes:
-    """A zipapp with fixed dates, so that one engine always gives the same bytes."""
+    """check.pyz, which holds the part of the engine that runs at home."""
     with speaking(spec.catalogue):
         main = _MAIN.format(
             too_old=_("The checker needs Python 3.11 or newer."),
             missing=_("No module named {module!r}. Run: python -m pip install -r requirements.txt"),
             catalogue=_only(spec, translations.engine_sources()),
         )
-    package = Path(autograder.__path__[0])
-    paths = sorted(path for pattern in _CHECKER_FILES for path in package.glob(pattern))
-    members = {f"autograder/{p.relative_to(package).as_posix()}": p.read_bytes() for p in paths}
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in (members | {"__main__.py": main.encode()}).items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
-
-
-def _requirements() -> str:
-    """Those of the engine's own requirements that the checker and the lesson use."""
-    ours = requires("autograder") or []
-    return "".join(f"{line}\n" for line in ours if line.partition(">")[0] in _REQUIRED)
+    return bundling.zipped(bundling.engine_files(*_CHECKER) | {"__main__.py": main.encode()})
 
 
 def _public_spec(prepared: Prepared) -> PublicSpec:
@@ -146,7 +118,13 @@ def _public_spec(prepared: Prepared) -> PublicSpec:
         shown |= {text for _kind, text in extraction.check_texts(path)}
     return msgspec.structs.replace(
         spec,
-        practice={check.name: spec.practice[check.name] for check in public},
+        # Neither the recorded answers nor the probes may give a variable's value away.
+        practice={
+            check.name: RecordedCheck((), secret=True) if recorded.secret else recorded
+            for check in public
+            for recorded in [spec.practice[check.name]]
+        },
+        probes={name: p for name, p in spec.probes.items() if name not in spec.manifest.variables},
         catalogue=_only(spec, shown),
     )
 

@@ -2,173 +2,198 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import CheckFailed
+from autograder.checks.caller import Step
+from autograder.checks.declare import Check
+from autograder.checks.failure import CheckFailed
 from autograder.diagnosis import general_mistakes as general
+from autograder.diagnosis import other_shapes, probes
 from autograder.diagnosis.general_mistakes import Named, named
-from autograder.diagnosis.signatures import Catalogue, View, same
-from autograder.language import N_, _
+from autograder.diagnosis.signatures import Catalogue, View, alike, same
+from autograder.language import joined, phrase
+from autograder.loading.survey import Raised
 from autograder.results.model import Curve
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session, Stop
-from autograder.sandbox.wire import Call, Dress, Raised
 from autograder.spec.compiled import PublicSpec
+from autograder.storage import digest
 
-_SHAPES: dict[Dress, str] = {
-    "columns": N_("column vectors"),
-    "matrix_columns": N_("np.matrix columns"),
-    "matrix_row": N_("np.matrix rows and columns"),
-}
 _MAX_PERMUTED = 5
 _MAX_CURVE_POINTS = 60
+
+# From a call's target and arguments to others.
+Change = Callable[[Any, list[Any]], tuple[Any, list[Any]]]
 
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """What is known of why a part failed."""
+
     named: Named | None = None
+    # Equal for unrecognised failures that behave alike.
     behaviour: str = ""
     curve: Curve | None = None
 
 
 class Diagnostician:
-    def __init__(self, spec: PublicSpec) -> None:
-        self._spec = spec
+    """Tries failing code on the probes, and compares what it does with the known mistakes."""
+
+    def __init__(self, spec: PublicSpec, checks: Sequence[Check]) -> None:
+        self._spec, self._checks = spec, {check.name: check for check in checks}
         self._catalogues = {
-            name: Catalogue(spec.manifest.functions[name].returns, probes)
-            for name, probes in spec.probes.items()
+            name: Catalogue.of(spec.manifest, name, found)
+            for name, found in spec.probes.items()
+            if all(check in self._checks for check, _ in found.examples)
         }
         parameters = {p for names in spec.parameters.values() for p in names}
-        self._never_global = {
-            name.casefold() for name in (*parameters, *spec.manifest.never_global)
-        }
+        self._never_global = {n.casefold() for n in (*parameters, *spec.manifest.never_global)}
+        self._changed: dict[tuple[str, object], list[bytes]] = {}
 
-    def known(self, mistake: str) -> Named:
-        if mistake not in self._spec.hints:
-            return named(mistake)
-        hint = self._spec.hints[mistake]
-        return Named(mistake, _(hint.title), _(hint.text))
+    def _known(self, mistake: str) -> Named | None:
+        if hint := self._spec.hints.get(mistake):
+            return Named(mistake, hint.title, hint.text)
+        return named(mistake) if general.needs_no_details(mistake) else None
 
-    def diagnose(self, session: Session, function: str, miss: CheckFailed) -> Diagnosis:
-        parameters = ", ".join(self._spec.parameters[function])
-        definition = session.survey.definitions[function]
-        if miss.raised and (
-            found := general.from_exception(miss.raised, parameters, self._never_global)
-        ):
+    def diagnose(
+        self, session: Session, check: Check, failed: CheckFailed, steps: Sequence[Step]
+    ) -> Diagnosis:
+        """Names the mistake behind a failed check, or else says how the failure behaves."""
+        name = check.terms.part
+        if check.terms.mistake:
+            diagnosis = Diagnosis(self._known(check.terms.mistake))
+        elif name in session.survey.definitions:
+            diagnosis = self._of_definition(session, name, failed, steps)
+        else:
+            diagnosis = Diagnosis(self._known(failed.mistake) if failed.mistake else None)
+        if diagnosis.named or diagnosis.behaviour:
+            return diagnosis
+        kind = failed.raised.type if failed.raised else "wrong"
+        return replace(diagnosis, behaviour=digest(check.name, kind)[:12])
+
+    def _of_definition(
+        self, session: Session, name: str, failed: CheckFailed, steps: Sequence[Step]
+    ) -> Diagnosis:
+        definition, raised = session.survey.definitions[name], failed.raised
+        # A variable is meant to read the top level, and a class's methods have other parameters.
+        is_function = name in self._spec.manifest.functions
+        never_global = self._never_global if is_function else ()
+        parameters = ", ".join(self._spec.parameters[name]) if is_function else None
+        if raised and (found := general.from_exception(raised, parameters, never_global)):
             return Diagnosis(found)
-        if miss.mistake:
-            return Diagnosis(self.known(miss.mistake))
-        found = general.from_globals(definition, self._never_global, miss.raised)
-        diagnosis = Diagnosis(found)
-        if not found and function in self._catalogues:
+        if failed.mistake:
+            return Diagnosis(self._known(failed.mistake))
+        diagnosis = Diagnosis(general.from_globals(definition, never_global, raised))
+        if not diagnosis.named and name in self._catalogues:
             with suppress(Stop, wire.WireError):
-                diagnosis = self._by_behaviour(session, function, miss)
+                diagnosis = self._by_behaviour(session, name, steps)
         if diagnosis.named:
             return diagnosis
-        if miss.raised:
-            return replace(diagnosis, named=general.from_conversion(miss.raised))
+        if raised:
+            return replace(diagnosis, named=general.from_conversion(raised))
         return replace(diagnosis, named=general.from_unused_parameter(definition))
 
-    def _by_behaviour(self, session: Session, function: str, miss: CheckFailed) -> Diagnosis:
-        catalogue = self._catalogues[function]
-        calls = catalogue.probes.calls
-        views = catalogue.views(session.run(function, calls, fresh=True))
-        backwards = catalogue.views(session.run(function, calls[::-1], fresh=True))[::-1]
-        if not all(map(_alike, views, backwards)) or self._depends_on_history(
-            session, function, miss
-        ):
+    def _by_behaviour(self, session: Session, name: str, steps: Sequence[Step]) -> Diagnosis:
+        catalogue = self._catalogues[name]
+        views = catalogue.views(probes.outcomes(session, self._spec, self._checks, name))
+        lone_calls = bool(catalogue.probes.calls)
+        mistake = catalogue.recognise(views)
+        if lone_calls and self._keeps_state(session, name, views, steps):
             return Diagnosis(named("keeps-state"))
         wrong = catalogue.first_wrong(views)
-        if wrong == len(catalogue.returns):
+        if wrong == catalogue.results:
             return Diagnosis()
-        if self._in_another_order(session, function, wrong):
-            parameters = ", ".join(self._spec.parameters[function])
+        if lone_calls and self._in_another_order(session, name, wrong):
+            parameters = ", ".join(self._spec.parameters[name])
             return Diagnosis(named("argument-order", parameters=parameters))
-        mistake = catalogue.recognise(views)
-        found = self.known(mistake) if mistake else None
-        if shapes := self._for_other_shapes(session, function, wrong):
-            both = found and replace(found, hint=f"{found.hint} {shapes.hint}")
+        found = self._known(mistake) if mistake else None
+        if catalogue.returns and (shapes := self._for_other_shapes(session, name, wrong)):
+            both = found and replace(found, hint=joined(" ", phrase(found.hint), shapes.hint))
             found = both or shapes
-        return Diagnosis(
-            found, "" if found else catalogue.behaviour(views), _curve(catalogue, views)
-        )
+        behaviour = "" if found else catalogue.behaviour(views)
+        return Diagnosis(found, behaviour, _curve(catalogue, views))
 
-    def _depends_on_history(self, session: Session, function: str, miss: CheckFailed) -> bool:
-        """Whether the failing call comes out otherwise when it is the first."""
-        if not miss.call or wire.decode(miss.call, Call).name != function:
-            return False
-        later = session.run(function, [miss.call])
-        first = session.run(function, [miss.call], fresh=True)
-        return not _alike(*self._catalogues[function].views(later + first))
+    def _keeps_state(
+        self, session: Session, name: str, views: list[View], steps: Sequence[Step]
+    ) -> bool:
+        """Whether the probes come out otherwise backwards, or the failing call when it is first."""
+        catalogue = self._catalogues[name]
+        requests, seen = list(catalogue.probes.calls), list(views)
+        if steps and probes.is_lone_call(steps[-1].request, name):
+            requests.append(steps[-1].request)
+            seen += catalogue.views([steps[-1].outcome])
+        again = catalogue.views(session.run_all(name, requests[::-1], fresh=True))
+        return not all(map(alike, seen, reversed(again)))
 
     def _cured_by(
-        self, session: Session, function: str, wrong: int, changes: list[Callable[[Call], Call]]
-    ) -> int | None:
+        self, session: Session, name: str, wrong: int, changes: dict[Any, Change]
+    ) -> Any | None:
         """Which change to every call, if any, puts result number `wrong` right."""
-        catalogue = self._catalogues[function]
-        probes = [wire.decode(call, Call) for call in catalogue.probes.calls]
-        for index, change in enumerate(changes):
-            # Most changes fail at once, so one call comes before all of them.
-            for some in (probes[:1], probes):
-                calls = [change(probe) for probe in some]
-                outcomes = session.run(calls[0].name, [wire.encode(call) for call in calls])
-                if catalogue.first_wrong(catalogue.views(outcomes)) <= wrong:
-                    break
-            else:
-                return index
+        catalogue = self._catalogues[name]
+        changed = {key: self._probes_after(name, key, change) for key, change in changes.items()}
+        # Most changes fail at once, so one call of each comes before all of any.
+        firsts = session.run_all(name, [calls[0] for calls in changed.values()])
+        for (key, calls), first in zip(changed.items(), catalogue.views(firsts), strict=True):
+            if catalogue.first_wrong([first]) > wrong:
+                views = catalogue.views(session.run_all(name, calls))
+                if catalogue.first_wrong(views) > wrong:
+                    return key
         return None
 
-    def _in_another_order(self, session: Session, function: str, wrong: int) -> bool:
-        ours = [name.casefold() for name in self._spec.parameters[function]]
-        theirs = [name.casefold() for name in session.survey.definitions[function].parameters]
+    def _probes_after(self, name: str, key: object, change: Change) -> list[bytes]:
+        if (name, key) not in self._changed:
+            calls = map(wire.read_request, self._catalogues[name].probes.calls)
+            self._changed[name, key] = [
+                wire.request(target, "call", args, call.kwargs, form=call.form)
+                for call in calls
+                for target, args in [change(call.target, call.args)]
+            ]
+        return self._changed[name, key]
+
+    def _in_another_order(self, session: Session, name: str, wrong: int) -> bool:
+        ours = [parameter.casefold() for parameter in self._spec.parameters[name]]
+        theirs = [parameter.casefold() for parameter in session.survey.definitions[name].parameters]
         if theirs[: len(ours)] == ours or len(ours) > _MAX_PERMUTED:
             return False
         # A parameter that keeps both its name and its place has not moved.
-        fixed = [i for i, name in enumerate(theirs[: len(ours)]) if name == ours[i]]
+        fixed = [i for i, parameter in enumerate(theirs[: len(ours)]) if parameter == ours[i]]
         orders = list(itertools.permutations(range(len(ours))))[1:]
-        changes = [_reordering(order) for order in orders if all(order[i] == i for i in fixed)]
-        return self._cured_by(session, function, wrong, changes) is not None
+        changes = {o: _reordering(o) for o in orders if all(o[i] == i for i in fixed)}
+        return self._cured_by(session, name, wrong, changes) is not None
 
-    def _for_other_shapes(self, session: Session, function: str, wrong: int) -> Named | None:
-        cure = self._cured_by(session, function, wrong, [_dressing(dress) for dress in _SHAPES])
-        return None if cure is None else named("other-shapes", shapes=_([*_SHAPES.values()][cure]))
+    def _for_other_shapes(self, session: Session, name: str, wrong: int) -> Named | None:
+        changes = {words: _reshaping(reshape) for words, reshape in other_shapes.SHAPES.items()}
+        cure = self._cured_by(session, name, wrong, changes)
+        return None if cure is None else named("other-shapes", shapes=phrase(cure))
 
-    def misnamed(self, session: Session, function: str) -> Named | None:
+    def misnamed(self, session: Session, name: str) -> Named | None:
         """Whether another of the student's functions does this one's work."""
-        arity = len(self._spec.parameters[function])
-        others = [name for name, count in session.survey.others.items() if count == arity]
-        if function not in self._catalogues or session.stops:
+        if name not in self._catalogues or not self._catalogues[name].probes.calls:
             return None
+        arity, last = len(self._spec.parameters[name]), self._catalogues[name].results - 1
+        others = [other for other, count in session.survey.others.items() if count == arity]
         with suppress(Stop, wire.WireError):
-            cure = self._cured_by(session, function, 0, [_renaming(name) for name in others])
-            if cure is not None:
-                return named("wrong-name", other=others[cure], name=function)
+            changes = {other: _renaming(other) for other in others}
+            if other := self._cured_by(session, name, last, changes):
+                return named("wrong-name", other=other, name=name)
         return None
 
 
-def _reordering(order: tuple[int, ...]) -> Callable[[Call], Call]:
-    return lambda call: Call(
-        call.name, [a[i] for a in [call.args or []] for i in order if i < len(a)]
-    )
+def _reordering(order: tuple[int, ...]) -> Change:
+    return lambda target, args: (target, [args[i] for i in order if i < len(args)])
 
 
-def _dressing(dress: Dress) -> Callable[[Call], Call]:
-    return lambda call: Call(call.name, call.args, dress)
+def _reshaping(reshape: Callable[[list[Any]], list[Any]]) -> Change:
+    return lambda target, args: (target, reshape(args))
 
 
-def _renaming(name: str) -> Callable[[Call], Call]:
-    return lambda call: Call(name, call.args)
-
-
-def _alike(first: View, second: View) -> bool:
-    if isinstance(first, Raised) or isinstance(second, Raised):
-        return isinstance(first, Raised) and isinstance(second, Raised)
-    return all(same(first, second, result) for result in range(len(first)))
+def _renaming(name: str) -> Change:
+    return lambda target, args: (name, args)
 
 
 def _curve(catalogue: Catalogue, views: list[View]) -> Curve | None:
@@ -190,5 +215,5 @@ def _series(view: View, result: int) -> tuple[float | None, ...]:
         return ()
     return tuple(
         float(f"{value:.5g}") if math.isfinite(value) and abs(value) < 1e300 else None
-        for value in values[:_MAX_CURVE_POINTS]
+        for value in values.real[:_MAX_CURVE_POINTS]
     )

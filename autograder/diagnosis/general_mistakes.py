@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from autograder.checks.wording import root_cause
-from autograder.language import N_, _
+from autograder.language import N_, phrase
+from autograder.loading.survey import Definition, Raised
 from autograder.sandbox.child.serve import MEMORY_BYTES
-from autograder.sandbox.wire import Definition, Raised
 
 HINTS = {
     "argument-order": (
@@ -39,6 +38,10 @@ HINTS = {
     "exits": (
         N_("It exits instead of returning."),
         N_("exit() ends the whole program. Hand the result back with return."),
+    ),
+    "forbidden": (
+        N_("It uses something that this exercise forbids."),
+        N_("Write it without {name}: doing that work yourself is the exercise."),
     ),
     "keeps-state": (
         N_("The same call gives different results."),
@@ -141,23 +144,37 @@ _BY_TYPE = {
 
 @dataclass(frozen=True)
 class Named:
+    """A mistake that has been recognised."""
+
     mistake: str
     title: str
     hint: str
 
 
+def needs_no_details(mistake: str) -> bool:
+    """Whether it is a general mistake that can be given by its name alone."""
+    return mistake in HINTS and "{" not in HINTS[mistake][1]
+
+
 def named(mistake: str, **details: object) -> Named:
+    """A general mistake, with its hint filled in."""
     title, hint = HINTS[mistake]
-    return Named(mistake, _(title), _(hint).format(megabytes=MEMORY_BYTES >> 20, **details))
+    return Named(
+        mistake,
+        title,
+        phrase(hint, megabytes=MEMORY_BYTES >> 20, **details) if "{" in hint else hint,
+    )
 
 
-def from_exception(raised: Raised, parameters: str, never_global: Collection[str]) -> Named | None:
-    """Those that the exception proves, whatever else the code does."""
+def from_exception(
+    raised: Raised, parameters: str | None, never_global: Collection[str]
+) -> Named | None:
+    """Names a mistake that the exception proves, whatever else the code does."""
     # `x` for the parameter `X` is a slip of the pen, which the NameError says well enough.
-    own = raised.name.casefold() in parameters.casefold().split(", ")
+    own = raised.name.casefold() in (parameters or "").casefold().split(", ")
     if raised.name.casefold() in never_global and raised.traceback and (raised.cause or not own):
         return named("reads-global", name=raised.name)
-    cause = root_cause(raised)
+    cause = raised.root
     if _PYTHON_2.search(cause.text):
         return named("python2-syntax")
     if cause.name in _USUAL_IMPORTS:
@@ -169,19 +186,25 @@ def from_exception(raised: Raised, parameters: str, never_global: Collection[str
             return named("outdated-call", old=old, new=new)
     if cause.type in _BY_TYPE:
         return named(_BY_TYPE[cause.type])
-    if cause.type == "TypeError" and not cause.traceback and "argument" in cause.text:
+    if (
+        parameters is not None
+        and cause.type == "TypeError"
+        and not cause.traceback
+        and "argument" in cause.text
+    ):
         return named("wrong-parameters", parameters=parameters)
     return None
 
 
 def from_conversion(raised: Raised) -> Named | None:
+    """Names an array that was used as a number."""
     return named("array-as-scalar") if _ARRAY_AS_SCALAR.search(raised.text) else None
 
 
 def from_globals(
     definition: Definition, never_global: Collection[str], raised: Raised | None
 ) -> Named | None:
-    """A constant is harmless. Data is not."""
+    """Names a function that reads the data from the top level. It may well read a constant."""
     # An error of another kind is the first thing to fix, and this hint would not explain it.
     if raised and not raised.name and raised.type not in ("ValueError", "IndexError"):
         return None
@@ -192,7 +215,7 @@ def from_globals(
 
 
 def from_unused_parameter(definition: Definition) -> Named | None:
-    """One variable is read where one parameter is not."""
+    """Names a function that reads one top-level variable, and ignores one parameter."""
     if len(definition.unused_parameters) == len(definition.variables) == 1:
         return named("reads-global", name=next(iter(definition.variables)))
     return None

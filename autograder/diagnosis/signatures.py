@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import agrees, numbers
-from autograder.checks.proxies import split
+from autograder.checks.compare import agrees
+from autograder.checks.numeric import numbers
+from autograder.checks.returns import Returns, as_data, split
+from autograder.loading.survey import Raised
 from autograder.sandbox import wire
-from autograder.sandbox.values import Opaque
-from autograder.sandbox.wire import Outcome, Raised
 from autograder.spec.compiled import Probes
-from autograder.spec.manifest import ReturnKind
+from autograder.spec.manifest import Manifest
 from autograder.storage import digest
+from autograder.values.display import shown
 
-_MISSING, _SURPLUS = Opaque("missing"), Opaque("surplus")
+_MISSING, _SURPLUS = "<missing>", "<surplus>"
 # With this many equal wrong values, it is the same mistake even if some calls raise.
 _CONVINCING = 3
 
@@ -24,29 +25,53 @@ _CONVINCING = 3
 View = list[Any] | Raised
 
 
-def view(returns: dict[str, ReturnKind], encoded: bytes) -> View:
-    outcome = wire.decode(encoded, Outcome)
+def view(returns: Returns, encoded: bytes) -> View:
+    """An outcome in the form in which it is compared. All objects look alike in it."""
+    outcome = wire.outcome(encoded, lambda stand_in: "<object>")
     if outcome.raised:
         return outcome.raised
+    if not returns:
+        return [[outcome.value, outcome.uncarried]]
     values = split(returns, outcome.value)
     if len(values) > len(returns):
         values = [*values[: len(returns) - 1], _SURPLUS]
-    values = [value if (array := numbers(value)) is None else array for value in values]
+    values = [as_data(value) if (array := numbers(value)) is None else array for value in values]
     return values + [_MISSING] * (len(returns) - len(values))
 
 
 def same(first: View, second: View, result: int) -> bool:
+    """Whether both return, and agree in that result."""
     if isinstance(first, Raised) or isinstance(second, Raised):
         return False
-    return agrees(first[result], second[result], scale=100.0)
+    # The floor is that of the largest number, since nobody has told us the scale of the inputs.
+    ours = second[result]
+    largest = abs(ours[np.isfinite(ours)]).max(initial=0) if isinstance(ours, np.ndarray) else 0
+    return agrees(first[result], ours, atol=1e-9 + 1e-7 * largest)
+
+
+def alike(first: View, second: View) -> bool:
+    """Whether both raise, or agree in every result."""
+    if isinstance(first, Raised) or isinstance(second, Raised):
+        return isinstance(first, Raised) and isinstance(second, Raised)
+    return all(same(first, second, result) for result in range(len(first)))
 
 
 @dataclass
 class Catalogue:
     """One function's right and wrong behaviours."""
 
-    returns: dict[str, ReturnKind]
+    returns: Returns
     probes: Probes
+
+    @classmethod
+    def of(cls, manifest: Manifest, name: str, probes: Probes) -> "Catalogue":
+        """The outcome of a whole example is compared as it is."""
+        return cls(manifest.returns(name) if probes.calls else {}, probes)
+
+    @property
+    def results(self) -> int:
+        """How many results are compared."""
+        return len(self.returns) or 1
 
     def views(self, outcomes: Sequence[bytes]) -> list[View]:
         return [view(self.returns, outcome) for outcome in outcomes]
@@ -62,7 +87,7 @@ class Catalogue:
     def first_wrong(self, views: Sequence[View]) -> int:
         """The first result that no convention explains; past the last, if all are right."""
         candidates = self.right
-        for result in range(len(self.returns)):
+        for result in range(self.results):
             candidates = [
                 right
                 for right in candidates
@@ -70,7 +95,7 @@ class Catalogue:
             ]
             if not candidates:
                 return result
-        return len(self.returns)
+        return self.results
 
     def recognise(self, views: list[View]) -> str | None:
         """The known mistake that behaves like this, if exactly one does."""
@@ -108,11 +133,12 @@ class Catalogue:
         return 2 * bool(wrong_alike or (same_types and (right_alike or same_texts)))
 
     def behaviour(self, views: list[View]) -> str:
-        result = min(self.first_wrong(views), len(self.returns) - 1)
+        """A short text that is equal for failures that behave alike."""
+        result = min(self.first_wrong(views), self.results - 1)
         return digest(*(_rough(v.type if isinstance(v, Raised) else v[result]) for v in views))[:12]
 
 
 def _rough(value: Any) -> str:
     if isinstance(value, np.ndarray):
-        return " ".join(f"{number:.4g}" for number in value.flat[:8].round(8) + 0.0)
-    return repr(value)[:100]
+        return " ".join(f"{number:.4g}" for number in value.real.flat[:8].round(8) + 0.0)
+    return shown(value)[:100]

@@ -126,7 +126,7 @@ def slim(result: Result) -> Result:
         )
         for name, part in result.parts.items()
     }
-    return replace(result, parts=parts)
+    return replace(result, parts=parts, wordings={})
 
 
 def _with_progress(outcomes: Iterable[T], total: int) -> Iterable[T]:

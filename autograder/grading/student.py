@@ -9,7 +9,6 @@ from autograder.evaluation.judge import Judge
 from autograder.intake.reading import Work, read
 from autograder.intake.submissions import Submission
 from autograder.intake.uploads import Upload, fetch
-from autograder.language import speaking
 from autograder.results.identity import Identity
 from autograder.results.model import Result
 from autograder.storage import digest
@@ -62,8 +61,7 @@ def loaded(source: Submission | Upload | KeptWork) -> Upload | KeptWork:
 
 def judged(judge: Judge, student: str, upload: Upload | KeptWork) -> tuple[Result, Work]:
     """Grades one upload, and gives the result with the code that was read."""
-    with speaking(judge.spec.catalogue):
-        work = read(upload) if isinstance(upload, Upload) else upload.work
+    work = read(upload) if isinstance(upload, Upload) else upload.work
     result = judge.result(student, work.sources, work.problems)
     if result.status == "grader_error":
         # A fork server that was killed has been replaced by now.

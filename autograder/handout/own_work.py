@@ -15,6 +15,7 @@ from autograder.intake.roster import submission_at
 from autograder.intake.uploads import fetch
 from autograder.language import _, speaking
 from autograder.results.model import Result
+from autograder.results.wording import in_language
 from autograder.sources import Source
 
 _IMPORTED = re.compile(r"^\s*(?:from|import|%run)\s+\.?(\w+)", re.M)
@@ -27,9 +28,8 @@ def read_own(path: Path) -> Work:
         raise UserError(_("There is no file {path}.").format(path=path))
     work = read(fetch(submission_at(path.resolve())))
     sources = [source for source in work.sources if not _HANDOUT_FILES.match(source.path)]
-    return Work(
-        with_siblings(sources, path.parent) if path.is_file() else tuple(sources), work.problems
-    )
+    found = with_siblings(sources, path.parent) if path.is_file() else tuple(sources)
+    return msgspec.structs.replace(work, sources=found)
 
 
 def with_siblings(sources: list[Source], folder: Path) -> tuple[Source, ...]:
@@ -68,11 +68,11 @@ def report(judge: Judge, path: Path, *, watch: bool, as_json: bool, everything: 
         result = judge_own(judge, path)
         passed = all_passed(result)
         if as_json:
-            print(msgspec.json.encode(result).decode(), flush=True)
+            print(msgspec.json.encode(in_language(result)).decode(), flush=True)
             return
         if watch:
             console.clear()
-        terminal.show(console, result, scores=bool(judge.keys), everything=everything)
+        terminal.show(console, result, scores=bool(judge.secrets), everything=everything)
         if watch:
             console.print(terminal.plain(_("Save to check again. Ctrl-C stops."), "dim"))
 

@@ -1,123 +1,92 @@
-"""One submission under pytest: the engine's verdict, and then, in a course, a live search."""
+"""One submission under pytest: each check gets the verdict that the engine gives it."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
-from functools import cached_property
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
-import numpy as np
 import pytest
-from msgspec.structs import replace
 
-from autograder.checks import wording
 from autograder.checks.declare import Check
-from autograder.checks.proxies import Ask, Solution
 from autograder.errors import UserError
-from autograder.evaluation.judge import Judge, described
-from autograder.evaluation.replay import as_miss
-from autograder.evaluation.run import functions_used
+from autograder.evaluation.judge import Judge
 from autograder.handout import own_work
+from autograder.handout.home import open_handout
 from autograder.language import _, speaking
-from autograder.results.model import PartResult, Result
-from autograder.sandbox.session import Session, Stop
-from autograder.spec.manifest import QUIZ
-
-# Each round draws anew as many examples as grading replays.
-_ROUNDS = 5
+from autograder.results.model import PartResult
+from autograder.results.wording import in_language
+from autograder.sandbox.session import Stop
+from autograder.text import visible
 
 
 class PytestRunner:
+    """For the checks in a handout's `folder`."""
+
     def __init__(self, folder: Path, submission: Path | None) -> None:
-        self._cleanup = ExitStack()
-        self._ask_reference: Ask | None = None
+        self.cleanup = ExitStack()
+        # For each part, the test that has said what is wrong with it.
         self._explained: dict[str, str] = {}
         try:
-            self._judge, own = self._open(folder)
-            self._cleanup.enter_context(self._judge.sandbox)
-            self._path = submission or own
-            self._result: Result = own_work.judge_own(self._judge, self._path)
+            self.judge, own = self.open(folder)
+            self.cleanup.enter_context(self.judge.sandbox)
+            self.path = submission or own
+            with speaking(self.judge.spec.catalogue):
+                self._result = in_language(own_work.judge_own(self.judge, self.path))
         except UserError as error:
-            self.close()
+            self.cleanup.close()
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
 
-    def _open(self, folder: Path) -> tuple[Judge, Path]:
-        if not (folder / "assignment.toml").exists():
-            from autograder.handout.home import open_handout
+    def open(self, folder: Path) -> tuple[Judge, Path]:
+        """The judge, and the work that is checked unless other work is named."""
+        return open_handout(folder.parent), folder.parent
 
-            return open_handout(folder.parent), folder.parent
-        from autograder.course import course, prepare, samples
-
-        assignment = course.find(folder.parent.parent).assignment(folder.name)
-        reference = samples.Composer(assignment).trusted()
-        self._ask_reference = lambda function, call: reference.run(function, [call])[0]
-        return prepare.practice_judge(assignment), assignment.stub
-
-    def close(self) -> None:
-        self._cleanup.close()
+    def search(self, check: Check, case: int, part: PartResult) -> None:
+        """Looks for further failing inputs, where there is a reference to ask."""
 
     def _part(self, name: str) -> PartResult:
         if self._result.status != "graded":
-            _fail(self._result.message)
+            fail(self._result.message)
         return self._result.parts[name]
 
-    def run_quiz(self) -> None:
-        if QUIZ not in self._judge.spec.points:
-            pytest.skip("this assignment has no quiz")
-        if (part := self._part(QUIZ)).status != "passed":
-            _fail(part.message)
+    def run_part(self, name: str) -> None:
+        """For a part that may have no check here, such as the quiz."""
+        if name not in self.judge.parts:
+            pytest.skip(f"this assignment has no {name}")
+        if (part := self._part(name)).status != "passed":
+            fail(part.message)
 
-    def run(self, name: str, test: Callable[..., None]) -> None:
-        [check] = [check for check in self._judge.checks if check.name == name]
-        part = self._part(check.terms.part)
-        with speaking(self._judge.spec.catalogue):
+    def run(self, name: str, case: int) -> None:
+        """For one check, or one of its `parametrize` cases."""
+        with speaking(self.judge.spec.catalogue):
+            check = next((check for check in self.judge.checks if check.name == name), None)
+            if check is None:
+                pytest.skip(_("This is checked only in grading."))
+            part = self._part(check.terms.part)
             if check.terms.tier == "note":
                 if _(check.title) in part.notes:
                     pytest.skip(_(check.title))
                 return
             [passed] = [result.passed for result in part.checks if result.name == name]
-            if self._ask_reference and passed is not None:
-                self._search(check, test, part, self._ask_reference)
-            if not passed:
+            if passed is not None:
+                self.search(check, case, part)
+            if passed is None or (not passed and self._case_fails(check, case)):
                 first = self._explained.setdefault(check.terms.part, name)
-                _fail(part.message if first == name else _("See {test}.").format(test=first))
+                fail(part.message if first == name else _("See {test}.").format(test=first))
 
-    @cached_property
-    def _session(self) -> Session:
-        session = self._judge.open(own_work.read_own(self._path).sources)
-        self._cleanup.callback(session.close)
-        return session
+    def _case_fails(self, check: Check, case: int) -> bool:
+        """A check may fail only after other calls, and then no case can be let off."""
+        if len(check.cases) == 1:
+            return True
+        with closing(self.judge.open(own_work.read_own(self.path).sources)) as run, suppress(Stop):
 
-    def _ask_student(self, function: str, call: bytes) -> bytes:
-        self._session.renew_budgets()
-        return self._session.run(function, [call])[0]
+            def fails(only: int) -> bool:
+                session = run.session()
+                session.renew(check.name)
+                return bool(self.judge.replay.run(session, check.name, (check,), only)[0].failed)
 
-    def _search(self, check: Check, test: Any, part: PartResult, ask_reference: Ask) -> None:
-        manifest = self._judge.spec.manifest
-        student = Solution(
-            manifest, self._ask_student, functions_used(manifest, self._session.survey)
-        )
-        fixtures = {"student": student, "reference": Solution(manifest, ask_reference, {})}
-        try:
-            with np.errstate(all="ignore"):
-                for _round in range(_ROUNDS if check.drawn else 1):
-                    test(**{name: fixtures[name] for name in check.fixtures})
-            return
-        except AssertionError as error:
-            # Hypothesis runs its smallest failing example last.
-            failure = described(as_miss(error, student), with_answer=True)
-        except Stop as stop:
-            failure = wording.stop_failure(stop, manifest.cpu_seconds)
-        except Exception:
-            if part.status == "passed":
-                raise
-            return
-        call = self._judge.pasteable(self._session, student.last_call)
-        hint = f"{part.mistake_title} {part.hint}".strip()
-        _fail(wording.message(hint, replace(failure, check=check.title, call=call)))
+            return fails(case) or not any(map(fails, range(len(check.cases))))
+        return True
 
 
-def _fail(message: str) -> NoReturn:
-    from autograder.text import visible
-
-    raise pytest.fail.Exception(visible(message), pytrace=False) from None
+def fail(message: str) -> NoReturn:
+    """Fails the test, with no traceback."""
+    raise pytest.fail.Exception(visible(message, "?"), pytrace=False) from None

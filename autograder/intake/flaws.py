@@ -3,7 +3,7 @@
 from enum import Enum
 
 from autograder.intake import limits
-from autograder.language import N_, _
+from autograder.language import N_, phrase
 
 
 class Flaw(Enum):
@@ -36,8 +36,9 @@ class Flaw(Enum):
 
     def sentence(self, file: str) -> str:
         """`file` is empty where the flaw is the whole submission's."""
-        return _(self.value).format(
-            file=file or _("The submission"),
+        return phrase(
+            self.value,
+            file=file or phrase("The submission"),
             upload_mb=limits.UPLOAD_BYTES // limits.MB,
             code_mb=limits.CODE_BYTES // limits.MB,
             cells=limits.CELLS,

@@ -14,7 +14,7 @@ from autograder.intake.flaws import Flaw, Refused
 from autograder.intake.names import FileKind
 from autograder.intake.submissions import Item
 from autograder.intake.uploads import Allowance, Upload, UploadedFile, collect
-from autograder.language import _
+from autograder.language import phrase
 from autograder.sources import Cell, Source
 
 _MOST_PROBLEMS = 20
@@ -36,18 +36,26 @@ class Work(Struct, frozen=True):
     """Where there are no sources, there is at least one problem."""
 
     sources: tuple[Source, ...]
-    problems: tuple[str, ...]
+    # Each file that could not be read, with the name of its flaw.
+    flaws: tuple[tuple[str, str], ...] = ()
+    # The first few files that are not code.
+    ignored: tuple[str, ...] = ()
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """What to tell the student."""
+        if not self.sources and not self.flaws:
+            return (_nothing_to_grade(self.ignored),)
+        return tuple(Flaw[flaw].sentence(path) for path, flaw in self.flaws)
 
 
 def read(upload: Upload) -> Work:
-    """Problems are in the language in use. Sources come shallowest first, then by name."""
+    """Sources come shallowest first, then by name."""
     reader = _Reader()
     reader.read_all(upload.files, prefix="", depth=0)
-    problems = [flaw.sentence(path) for path, flaw in reader.flaws[:_MOST_PROBLEMS]]
-    if not reader.sources and not problems:
-        problems = [_nothing_to_grade(reader.ignored)]
     sources = sorted(reader.sources, key=lambda source: (source.path.count("/"), source.path))
-    return Work(tuple(sources), tuple(problems))
+    flaws = tuple((path, flaw.name) for path, flaw in reader.flaws[:_MOST_PROBLEMS])
+    return Work(tuple(sources), flaws, tuple(reader.ignored[:_MOST_PROBLEMS]))
 
 
 def notebook_source(path: str, data: bytes) -> Source:
@@ -150,9 +158,10 @@ def _is_script(path: str, head: bytes) -> bool:
     return bool(_DEFINITION.search(head.replace(b"\0", b"").removeprefix(codecs.BOM_UTF16_LE)))
 
 
-def _nothing_to_grade(ignored: list[str]) -> str:
+def _nothing_to_grade(ignored: tuple[str, ...]) -> str:
     if not ignored:
-        return _("The submission holds no Python script or notebook.")
-    return _("The submission holds no Python script or notebook, only: {files}.").format(
-        files=", ".join(ignored[:5]) + (", ..." if ignored[5:] else "")
+        return phrase("The submission holds no Python script or notebook.")
+    return phrase(
+        "The submission holds no Python script or notebook, only: {files}.",
+        files=", ".join(ignored[:5]) + (", ..." if ignored[5:] else ""),
     )

@@ -10,12 +10,16 @@ from functools import partial
 from types import FrameType, ModuleType
 from typing import Any
 
+from autograder.loading.errors import kinds_of
 from autograder.loading.module import Module, Statement
+from autograder.loading.plan import Plan
 from autograder.loading.program import Program
+from autograder.loading.survey import Raised, syntax_error
 from autograder.results.model import Place
-from autograder.sandbox.wire import Raised
+from autograder.sources import Cell, Source
 
 _MAX_FRAMES = 6
+_MAX_TEXT = 10_000
 _NEVER_SHADOWED = ("numpy", "pandas", "scipy", "matplotlib", "math", "os")
 # Students copy `legible` from a translated notebook's demos. Here nothing is ever rendered.
 _FONTS = ModuleType("fonts")
@@ -23,8 +27,17 @@ vars(_FONTS).update(legible=lambda text, english: text, use_font_for=lambda text
 
 
 class Loader:
+    """One fresh run of a program. Each statement is run when it is first needed."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
+        # The right helpers that stand in for the student's, by each name that those may have.
+        self._helpers = {
+            spelling: helper
+            for name, code in program.plan.helpers.items()
+            for helper in [_load_helper(name, code)]
+            for spelling in program.spellings[name]
+        }
         self.printed = False
         self._builtins = vars(builtins) | {
             "__import__": self._import,
@@ -61,9 +74,19 @@ class Loader:
             raise NameError(f"name {name!r} is not defined", name=name)
         return namespace[name]
 
-    def failure_in(self, module: Module, name: str) -> Raised | None:
-        """Why a statement that binds or changes `name` failed, if one did."""
-        return self._failures.get(name) if name in module.binders else None
+    def graded(self, name: str) -> Any:
+        """What a graded name stands for, or another function of the student's."""
+        if name in self._helpers:
+            return self._helpers[name]
+        if name in self.program.chosen:
+            return self.load(*self.program.chosen[name])
+        if name in self.program.others:
+            return self.load(self.program.others[name][0], name)
+        raise NameError(f"name {name!r} is not defined", name=name)
+
+    def half_built(self, graded: str) -> Raised | None:
+        """Why a statement that binds or changes a graded variable failed, if one did."""
+        return self._failures.get(self.program.chosen[graded][1])
 
     def _namespace(self, module: Module) -> ModuleType:
         if module not in self._namespaces:
@@ -72,6 +95,7 @@ class Loader:
                 __builtins__=self._builtins,
                 __file__=module.path.rpartition("/")[2],
                 __getattr__=partial(self._attribute, module),
+                **self._helpers,
             )
         return self._namespaces[module]
 
@@ -98,8 +122,12 @@ class Loader:
             failure = (
                 failure if isinstance(spared, SyntaxError) else self._execute(spared, namespace)
             )
-        if failure:
+        if not failure:
+            for name in bound - statement.loaded if self._failures else ():
+                self._failures.pop(name, None)
+        else:
             self._failures.update(dict.fromkeys(bound | statement.effects.changes, failure))
+        namespace.update({name: self._helpers[name] for name in bound & self._helpers.keys()})
         # After `cost = cost(X, y)`, the functions written above it still mean the function.
         if not isinstance(node, ast.Import | ast.ImportFrom):
             for name, value in kept.items():
@@ -146,6 +174,9 @@ class Loader:
         )
         if sibling or level or in_folder:
             return self._package()
+        if not self.program.plan.may_import(name):
+            text = f"No module named {name.partition('.')[0]!r} among this assignment's libraries"
+            raise ModuleNotFoundError(text, name=name)
         return builtins.__import__(name, None, None, fromlist or (), 0)
 
     def _package(self) -> ModuleType:
@@ -182,13 +213,19 @@ class Loader:
             frames.append((step.tb_frame, step.tb_lineno))
             step = step.tb_next
         try:
-            text = str(error)[:300].encode(errors="replace").decode()
+            text = str(error)[:_MAX_TEXT].encode(errors="replace").decode()
         except BaseException:
             text = ""
         unbound = (type(error) is NameError and error.name) or ""
         kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-        kinds = tuple(base.__name__ for base in type(error).__mro__[:-1])
-        return Raised(kind, text, self.places(frames), unbound, self._failures.get(unbound), kinds)
+        return Raised(
+            kind, text, self.places(frames), unbound, self._failures.get(unbound), kinds_of(error)
+        )
+
+
+def _load_helper(name: str, code: str) -> Any:
+    program = Program(Plan((Source("helper.py", (Cell(None, code),)),), {name: (name,)}))
+    return Loader(program).load(*program.chosen[name])
 
 
 def _is_tool(value: object) -> bool:
@@ -204,11 +241,3 @@ def _without_failing_defaults(node: ast.FunctionDef, namespace: dict[str, Any]) 
         except Exception:
             node.args.defaults[index] = ast.copy_location(ast.Constant(None), default)
     return node
-
-
-def syntax_error(statement: Statement) -> Raised | None:
-    error = statement.code
-    if not isinstance(error, SyntaxError):
-        return None
-    function = getattr(statement.node, "name", "")
-    return Raised(type(error).__name__, error.msg, (statement.place(error.lineno, function),))

@@ -54,6 +54,11 @@ class Statement:
         return {name for code in names.code_objects(self.code) for name in code.co_names}
 
     @cached_property
+    def words(self) -> set[str]:
+        """What it mentions, with dotted names taken apart."""
+        return {word for mention in self.mentions for word in mention.split(".")}
+
+    @cached_property
     def loaded(self) -> set[str]:
         return set() if isinstance(self.code, SyntaxError) else names.loaded_globals(self.code)
 
@@ -178,4 +183,9 @@ def _is_compound(statement: Statement) -> bool:
 def _idle(statement: Statement, graded: frozenset[str]) -> bool:
     if isinstance(statement.node, ast.Assign):
         return names.is_blank(statement.node.value)
+    if isinstance(statement.node, ast.ClassDef):
+        methods = [node for node in statement.node.body if isinstance(node, ast.FunctionDef)]
+        return any(map(names.raises_placeholder, methods)) and all(
+            names.is_stub(method, graded) for method in methods
+        )
     return isinstance(statement.node, ast.FunctionDef) and names.is_stub(statement.node, graded)

@@ -10,6 +10,7 @@ from types import CodeType
 _PREPARING_CALLS = {"zeros", "zeros_like", "copy", "len", "range", "append", "size", "shape"}
 _PREPARING_CALLS |= {"NotImplementedError"}
 _PREPARING = (ast.Assign, ast.Expr, ast.For, ast.Pass, ast.Raise, ast.Return)
+_LOAD_GLOBAL, _LOAD_NAME = dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]
 _WORK = (ast.BinOp, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.comprehension)
 
 
@@ -71,6 +72,15 @@ def _call(function: ast.expr, arguments: list[ast.expr], found: Effects) -> None
             _store(function, found)
 
 
+def modules_named(node: ast.AST) -> list[str]:
+    """The dotted names that an import statement asks for. Any other node asks for none."""
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        return [node.module, *(f"{node.module}.{a.name}" for a in node.names if a.name != "*")]
+    return []
+
+
 def walrus_targets(node: ast.stmt) -> set[str]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return set()
@@ -101,13 +111,17 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
 
 
 def loaded_globals(code: CodeType) -> set[str]:
-    """Exact, unlike `co_names`, which holds attributes too; and far slower."""
-    return {
-        instruction.argval
-        for inner in code_objects(code)
-        for instruction in dis.get_instructions(inner)
-        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME")
-    }
+    """The global names that it reads. `co_names` holds attributes too, and `dis` is slow."""
+    found = set()
+    for inner in code_objects(code):
+        data, high = inner.co_code, 0
+        for opcode, low in zip(data[::2], data[1::2], strict=True):
+            if opcode == _LOAD_GLOBAL:
+                found.add(inner.co_names[(high | low) >> 1])
+            elif opcode == _LOAD_NAME:
+                found.add(inner.co_names[high | low])
+            high = (high | low) << 8 if opcode == dis.EXTENDED_ARG else 0
+    return found
 
 
 def is_stub(function: ast.FunctionDef, graded: frozenset[str]) -> bool:
@@ -129,6 +143,12 @@ def is_stub(function: ast.FunctionDef, graded: frozenset[str]) -> bool:
     return True
 
 
+def raises_placeholder(function: ast.FunctionDef) -> bool:
+    """Whether it ends as a released stub does."""
+    last = function.body[-1]
+    return isinstance(last, ast.Raise) and "NotImplemented" in ast.unparse(last)
+
+
 def _returns_prepared(node: ast.Return, function: ast.FunctionDef) -> bool:
     values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
     # `result = other_function(...)` hands the work on, which is an attempt.
@@ -148,7 +168,9 @@ def _returns_prepared(node: ast.Return, function: ast.FunctionDef) -> bool:
 
 
 def is_blank(value: ast.expr) -> bool:
-    """Whether it is a table with no answer in it yet."""
+    """Whether it is a placeholder, or a table with no answer in it yet."""
+    if isinstance(value, ast.Constant):
+        return value.value is None or value.value is ...
     return isinstance(value, ast.Dict) and all(
         isinstance(entry, ast.Constant) and entry.value in (None, "", ...) for entry in value.values
     )

@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.compare import numbers
-from autograder.language import _
+from autograder.checks.numeric import numbers
+from autograder.language import phrase
 from autograder.results.model import Answer
 from autograder.spec.compiled import Key
 from autograder.spec.manifest import Question
+from autograder.values.display import shown
 
 _MAX_TYPED = 600
 _SEPARATORS = re.compile(r"[,;/&+|、]|\band\b|以及|还有|和|与|及|跟")
@@ -30,6 +31,10 @@ _DIGITS = dict(zip("零〇一二两三四五六七八九", "001223456789", stric
 _UNITS = {"千": 1000, "百": 100, "十": 10}
 _NUMERAL = re.compile(r"(?:(\d)千)?(?:0?(\d)百)?(?:0?(\d?)十)?(0?\d)?")
 _QUOTES = str.maketrans(dict.fromkeys("“”‘’「」『』'", '"') | {"、": ","})
+# A hyphen between words, and a point that is not in a number, are punctuation too.
+_PUNCTUATION = re.compile(
+    r"[\s,;:!?_'\"`()\[\]。、“”‘’「」【】《》]|\.(?!\d)|(?<=[^\W\d])-(?=[^\W\d]{2})"
+)
 _ENTRY = re.compile(r'"(\w+)"\s*:')
 
 
@@ -40,31 +45,46 @@ def folded(text: str) -> str:
 
 
 def letters(question: Question) -> str:
+    """Those of its choices."""
     return string.ascii_lowercase[: len(question.choices)]
 
 
 def read_answer(question: Question, value: Any, wordings: Mapping[str, tuple[str, ...]]) -> Answer:
+    """The letters or the number that `value` stands for, not yet marked."""
     items = value.ravel().tolist() if isinstance(value, np.ndarray) else value
     items = items if isinstance(items, list) else [items]
-    items = [item for item in items if item is not None and str(item).strip(" .?\u3000。？")]
+    items = [item for item in items if not _is_blank(item)]
     if not items:
         return Answer("missing")
-    typed = ", ".join(str(getattr(item, "description", item)) for item in items[:30])[:80]
+    typed = ", ".join(shown(item) if isinstance(item, int) else str(item) for item in items[:30])[
+        :80
+    ]
     if question.kind == "numeric":
         number = _number(items[0]) if len(items) == 1 else None
         if number is None:
-            remark = _("{typed} is not a number. Write it like 2.5, with a point.")
-            return Answer("malformed", typed, remark.format(typed=repr(typed)))
+            remark = phrase(
+                "{typed} is not a number. Write it like 2.5, with a point.", typed=repr(typed)
+            )
+            return Answer("malformed", typed, remark)
         return Answer("answered", f"{number:.10g}")
     chosen = [_choices(question, item, wordings) for item in items]
     if not all(chosen):
-        remark = _("{typed} is none of the choices. Give a letter from a to {last}.")
-        remark = remark.format(typed=repr(typed), last=letters(question)[-1])
+        remark = phrase(
+            "{typed} is none of the choices. Give a letter from a to {last}.",
+            typed=repr(typed),
+            last=letters(question)[-1],
+        )
         return Answer("malformed", typed, remark)
     given = "".join(sorted(set("".join(chosen))))
     if question.kind == "single" and len(given) > 1:
-        return Answer("malformed", typed, _("Choose one answer only."))
+        return Answer("malformed", typed, phrase("Choose one answer only."))
     return Answer("answered", given)
+
+
+def _is_blank(item: Any) -> bool:
+    return (
+        item is None or item is ... or (isinstance(item, str) and not item.strip(" .?\u3000。？"))
+    )
 
 
 def _number(value: Any) -> float | None:
@@ -76,7 +96,7 @@ def _number(value: Any) -> float | None:
             with suppress(ZeroDivisionError):
                 number = float(match[1]) / float(match[2] or 1)
     elif not isinstance(value, bool) and (array := numbers(value)) is not None and not array.ndim:
-        number = float(array)
+        number = math.nan if array.imag else float(array)
     return number if math.isfinite(number) else None
 
 
@@ -107,24 +127,28 @@ def _choices(question: Question, value: Any, wordings: Mapping[str, tuple[str, .
         return ""
     text = unicodedata.normalize("NFKC", value).casefold()
     word = folded(text)
-    if len(word) == 1 and word in letters(question):
+    if len(word) == 1 and word in letters(question) and _gist(text) == word:
         return word
-    by_wording = {
-        folded(wording): letter
+    pairs = tuple(
+        (wording, letter)
         for letter, choice in zip(letters(question), question.choices, strict=True)
         for wording in (choice, *wordings.get(choice, ()))
-    }
-    if word in by_wording:
-        return by_wording[word]
-    if (match := _LABELLED.fullmatch(text)) and by_wording.get(folded(match[2])) == match[1]:
+    )
+    if worded := _by_wording(value, pairs):
+        return worded if len(worded) == 1 else ""
+    if (match := _LABELLED.fullmatch(text)) and match[1] in _by_wording(match[2], pairs):
         return match[1]
+    # Only what has no operator in it can be a part of a wording, or several run together.
+    by_wording = {
+        folded(w): letter for w, letter in pairs if _by_wording(folded(w), pairs) == letter
+    }
     bare = _OPTION.sub(" ", _PREAMBLE.sub("", text))
     if bare != text and (found := _choices(question, bare, wordings)):
         return found
     if several := _several(word, by_wording):
         return several
     # "supervised" for "Supervised learning"; but "a" and "b" are letters, and never beginnings.
-    begun = {letter for wording, letter in by_wording.items() if wording.startswith(word)}
+    begun = {letter for wording, letter in pairs if _gist(wording).startswith(_gist(text))}
     pieces = [piece for piece in _SEPARATORS.split(text) if folded(piece)]
     if pieces and pieces != [text]:
         each = [_choices(question, piece, wordings) for piece in pieces]
@@ -132,6 +156,25 @@ def _choices(question: Question, value: Any, wordings: Mapping[str, tuple[str, .
     if set(word) <= set(letters(question)):
         return word
     return begun.pop() if len(begun) == 1 and len(word) >= (6 if word.isascii() else 2) else ""
+
+
+def _by_wording(typed: str, pairs: tuple[tuple[str, str], ...]) -> str:
+    """The letters of the wordings that are nearest to what was typed, if any is near."""
+    for simplified in (_unspaced, lambda text: _unspaced(text).casefold(), _gist):
+        if found := {letter for text, letter in pairs if simplified(text) == simplified(typed)}:
+            return "".join(sorted(found))
+    return ""
+
+
+@lru_cache(512)
+def _unspaced(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).split())
+
+
+@lru_cache(512)
+def _gist(text: str) -> str:
+    """Without case, spacing or a sentence's punctuation. Signs and operators stay."""
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 def _several(word: str, by_wording: Mapping[str, str]) -> str:
@@ -183,7 +226,7 @@ def mark(
             key = Key(accepted, 0.005, question.explanation)
         if key and answer.status == "answered":
             right = is_right(question, answer.given, key)
-            remark = "" if question.graded else _(question.explanation)
+            remark = "" if question.graded else question.explanation
             answer = Answer("right" if right else "wrong", answer.given, remark)
         answers[name] = answer
     return answers

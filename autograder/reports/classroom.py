@@ -8,11 +8,11 @@ from urllib.parse import quote
 import msgspec
 from markupsafe import Markup
 
-from autograder.checks.wording import where
 from autograder.language import speaking
 from autograder.reports import listing, pages, tally
 from autograder.reports.quiz_review import in_words
 from autograder.results.model import Result
+from autograder.results.wording import where
 from autograder.spec.compiled import Key, PublicSpec
 from autograder.text import clipped, visible
 
@@ -31,7 +31,7 @@ def render(
     parts = list(spec.points)
     scores = [result.score for result in results if result.score is not None]
     named, unnamed = tally.groups(results)
-    mistakes = [(group, *_in_english(group, spec)) for group in named]
+    mistakes = [(group, group.example.mistake_title, group.example.hint) for group in named]
     labels = [title for _group, title, _hint in mistakes]
     labels += [
         f"Unrecognised {number} in {group.parts[0]}"
@@ -82,16 +82,6 @@ def _percent(part: int, whole: int) -> str:
     if rounded in (0, 100) and 0 < part < whole:
         return ">99%" if rounded else "<1%"
     return f"{rounded}%"
-
-
-def _in_english(group: tally.Group, spec: PublicSpec) -> tuple[str, str]:
-    """Results hold the title and the hint in the students' language."""
-    example = group.example
-    if hint := spec.hints.get(example.mistake or ""):
-        return hint.title, hint.text
-    english = {translated: source for source, translated in spec.catalogue.items()}
-    title = example.mistake_title or example.mistake or ""
-    return english.get(title, title), english.get(example.hint, example.hint)
 
 
 def _table(

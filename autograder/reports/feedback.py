@@ -7,10 +7,10 @@ from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.checks.wording import where
 from autograder.language import N_, _, speaking
 from autograder.reports import listing, pages, plot, quiz_review
 from autograder.results.model import CheckResult, PartResult, Result
+from autograder.results.wording import in_language, where
 from autograder.sources import Source
 from autograder.spec.compiled import Key, PublicSpec
 from autograder.spec.manifest import QUIZ
@@ -69,6 +69,7 @@ def render(
     if extra:
         score, max_score = extra.total, extra.max_total
     with speaking(spec.catalogue):
+        result = in_language(result)
         voice = _voice(spec.catalogue)
         quiz = quiz_review.review(spec.questions, result.answers, keys or {})
         return pages.render(
@@ -88,7 +89,7 @@ def render(
             checks=voice.checks,
             frames=listing.frames,
             draw=plot.draw,
-            where=where,
+            where=lambda place: _(where(place)),
         )
 
 

@@ -1,5 +1,6 @@
 """One student's result in a terminal: progress by part, then the first thing to fix."""
 
+import textwrap
 from collections.abc import Iterator
 
 from rich.columns import Columns
@@ -9,9 +10,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from autograder.checks.wording import where
 from autograder.language import N_, _, is_wide, line_breaks
 from autograder.results.model import Failure, PartResult, PartStatus, Result
+from autograder.results.wording import in_language, lines
 from autograder.text import visible
 
 _MAX_CALL_LENGTH = 700
@@ -31,6 +32,7 @@ def plain(text: str, style: str = "") -> Text:
 
 def show(console: Console, result: Result, scores: bool = False, everything: bool = False) -> None:
     """`everything` explains every part that is not passed, and shortens nothing."""
+    result = in_language(result)
     if result.status != "graded":
         console.print(_Wrapped(plain(result.message, "red")))
         return
@@ -91,21 +93,14 @@ def _count(part: PartResult) -> str:
 
 
 def _explain(console: Console, failure: Failure, whole: bool) -> None:
-    if failure.check:
-        console.print(_indented(plain(_("Check: {title}").format(title=failure.check), "dim")))
-    if failure.call and (whole or len(failure.call) <= _MAX_CALL_LENGTH):
-        # Unwrapped, so that it can be copied as it stands.
-        call = "\n".join(f"    {line}" for line in failure.call.split("\n"))
-        console.print(plain(call), soft_wrap=True)
-    elif failure.call:
-        console.print(_indented(plain(_("The input is long: --all shows it whole."), "dim")))
-    console.print(_indented(plain(failure.problem)))
-    if failure.expected:
-        console.print(_indented(plain(_("Expected: {value}").format(value=failure.expected))))
-    if failure.got:
-        console.print(_indented(plain(_("Got: {value}").format(value=failure.got))))
-    for place in failure.traceback:
-        console.print(_indented(plain(where(place), "dim") + "  " + plain(place.code)))
+    for role, text in lines(failure):
+        if role != "call":
+            console.print(_indented(plain(text, "dim" if role == "check" else "")))
+        elif whole or len(text) <= _MAX_CALL_LENGTH:
+            # Unwrapped, so that it can be copied as it stands.
+            console.print(plain(textwrap.indent(text, "    ")), soft_wrap=True)
+        else:
+            console.print(_indented(plain(_("The input is long: --all shows it whole."), "dim")))
 
 
 def _indented(text: Text, by: int = 2) -> RenderableType:

@@ -73,6 +73,10 @@ class PartResult(Struct, frozen=True):
     checks: tuple[CheckResult, ...] = ()
     notes: tuple[str, ...] = ()
     override: Override | None = None
+    # The line to look at, where running the code has shown one.
+    suspect: Place | None = None
+    # The student's wrong helpers, in place of which right ones were used.
+    helpers: tuple[str, ...] = ()
 
 
 class Answer(Struct, frozen=True):
@@ -82,6 +86,13 @@ class Answer(Struct, frozen=True):
     # Letters in order, such as "ac", or a number; what was typed, if malformed.
     given: str = ""
     remark: str = ""
+
+
+class Wording(Struct, frozen=True, array_like=True):
+    """How a sentence was put together, so that a report can say it in another language."""
+
+    template: str
+    values: "dict[str, str | int | float | Wording]" = {}
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -99,3 +110,5 @@ class Result(Struct, frozen=True, kw_only=True):
     identity: Identity | None = None
     # Covers the submission, the assignment, the engine and the options.
     fingerprint: str = ""
+    # Every text above is English. These are the ones that hold values, by their English.
+    wordings: dict[str, Wording] = {}

@@ -1,15 +1,16 @@
 """Proves that confinement holds, by running code that tries to get out of it."""
 
 import os
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.loading.plan import Plan
 from autograder.sandbox import wire
 from autograder.sandbox.launch import Policy, Sandbox, SandboxError
 from autograder.sandbox.session import Session, Stop
 from autograder.sources import Cell, Source
+from autograder.storage import TemporaryFolder
 
 _CANARY = """
 import os, socket
@@ -52,15 +53,14 @@ def verify(sandbox: Sandbox) -> None:
     """Raises `Unconfined` unless the sandbox keeps its policy's promise."""
     if sandbox.policy.isolation == "none":
         return
-    request = wire.Open((Source("canary.py", (Cell(None, _CANARY),)),), {"c": ("escapes",)}, "")
+    plan = Plan((Source("canary.py", (Cell(None, _CANARY),)),), {"escapes": ("escapes",)})
     secrets = [str(path.resolve()) for path in sandbox.policy.secrets]
-    with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
+    with TemporaryFolder() as folder:
         Path(folder, "canary").write_text("canary")
-        call = wire.encode(wire.Call("c", [folder, secrets, os.getpid()]))
+        call = wire.request("escapes", "call", [str(folder), secrets, os.getpid()])
         try:
-            session = Session(sandbox, request, seconds=30)
-            outcome = wire.decode(session.run("c", [call])[0], wire.Outcome)
-            session.close()
+            with Session(sandbox, plan, seconds=30) as session:
+                outcome = wire.outcome(session.run("canary", [call])[0])
         except (SandboxError, Stop) as error:
             raise Unconfined(" ".join(str(error).split())) from None
     if outcome.raised:
@@ -77,7 +77,11 @@ def started(policy: Policy) -> Sandbox:
 
 
 def verified(policy: Policy) -> Sandbox:
-    sandbox = started(policy)
+    """A sandbox that is proved to confine. Raises `Unconfined` if there can be none."""
+    return _verified(started(policy))
+
+
+def _verified(sandbox: Sandbox) -> Sandbox:
     try:
         verify(sandbox)
     except BaseException:
@@ -86,9 +90,19 @@ def verified(policy: Policy) -> Sandbox:
     return sandbox
 
 
+def started_if_possible(policy: Policy) -> Sandbox:
+    """As `started`, for one's own code. Pass it through `or_unconfined` before it is used."""
+    return Sandbox(policy if policy.fork else replace(policy, isolation="none"))
+
+
+def or_unconfined(sandbox: Sandbox) -> Sandbox:
+    """The sandbox if it keeps its promise, and else one that promises nothing."""
+    try:
+        return _verified(sandbox)
+    except Unconfined:
+        return Sandbox(replace(sandbox.policy, isolation="none"))
+
+
 def best_available(policy: Policy) -> Sandbox:
     """For one's own code, which runs unconfined where it must."""
-    try:
-        return verified(policy)
-    except Unconfined:
-        return Sandbox(replace(policy, isolation="none"))
+    return or_unconfined(started_if_possible(policy))

@@ -1,7 +1,6 @@
 """Starts children: forked from a server on Linux, spawned elsewhere."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -16,6 +15,7 @@ import msgspec
 
 import autograder
 from autograder.sandbox import scratch
+from autograder.storage import TemporaryFolder
 
 Isolation = Literal["landlock", "user", "none"]
 
@@ -26,7 +26,9 @@ _SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "Agg",
-    "MPLCONFIGDIR": os.path.expanduser("~/.cache/autograder/matplotlib"),
+    "MPLCONFIGDIR": os.path.join(
+        os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "autograder/matplotlib"
+    ),
 }
 # All of the grader's environment that a confined child sees; the libraries need these to load.
 _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -70,7 +72,9 @@ class ForkServer:
     """Starts at once and in the background. It runs one child at a time."""
 
     def __init__(self, policy: Policy) -> None:
-        self._root = scratch.create(policy.data)
+        self._folder = TemporaryFolder()
+        self._root = self._folder.path
+        scratch.fill(self._root, policy.data)
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.settimeout(_STARTUP_SECONDS)
         kept = os.environ if policy.isolation == "none" else _PASSED_ON
@@ -121,7 +125,7 @@ class ForkServer:
             self._control.shutdown(socket.SHUT_RDWR)
         self._control.close()
         self._server.wait()
-        shutil.rmtree(self._root, ignore_errors=True)
+        self._folder.remove()
 
 
 class Spawner:
@@ -138,7 +142,9 @@ class Spawner:
         return process
 
     def _spawn(self) -> Process:
-        root = scratch.create(self._data)
+        folder = TemporaryFolder()
+        root = folder.path
+        scratch.fill(root, self._data)
         scratch.copy_data_in(root)
         child = subprocess.Popen(
             _python("autograder.sandbox.child.serve", "spawned", os.getpid()),
@@ -161,7 +167,7 @@ class Spawner:
             for pump in pumps:
                 pump.join(timeout=1)
             relay.close()
-            shutil.rmtree(root, ignore_errors=True)
+            folder.remove()
             return code
 
         return Process(ours, root, end)
@@ -195,6 +201,8 @@ class Sandbox:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self._launchers: dict[bool, ForkServer | Spawner] = {}
+        # The modules that the heavy server has imported.
+        self.warmed: set[str] = set()
         self._launcher(heavy=False)
 
     def _launcher(self, heavy: bool) -> ForkServer | Spawner:
@@ -203,10 +211,12 @@ class Sandbox:
         return self._launchers[heavy]
 
     def start(self, libraries: Sequence[str] = ()) -> Process:
+        self.warmed.update(libraries)
         return self._launcher(heavy=self.policy.fork and bool(libraries)).start(libraries)
 
     def close(self) -> None:
         """It can be used again afterwards, and then starts anew."""
+        self.warmed.clear()
         while self._launchers:
             self._launchers.popitem()[1].close()
 

@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import tempfile
-import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,16 +10,14 @@ MAX_FILES = 1_000
 MAX_BYTES = 32 << 20
 
 
-def create(data: Mapping[str, bytes]) -> Path:
-    """A private folder that holds `data` and `scratch`."""
-    root = Path(tempfile.mkdtemp(prefix="autograder-"))
+def fill(root: Path, data: Mapping[str, bytes]) -> None:
+    """Makes `data` and `scratch` in an empty folder."""
     for folder in ("data", "scratch"):
         (root / folder).mkdir()
         (root / folder).chmod(0o755)
     for name, content in data.items():
         (root / "data" / name).write_bytes(content)
         (root / "data" / name).chmod(0o644)
-    return root
 
 
 def reset(root: Path) -> None:
@@ -51,21 +47,6 @@ def copy_data_in(root: Path) -> None:
     """As `reset` on a new folder, for systems on which a link needs privileges."""
     shutil.copytree(root / "data", root / "scratch", dirs_exist_ok=True)
     shutil.copytree(root / "data", root / "scratch" / "data")
-
-
-class Borrowed:
-    """A folder like a child's, for code that runs in the grader's own process."""
-
-    def __init__(self, data: Mapping[str, bytes]) -> None:
-        root = create(data)
-        weakref.finalize(self, _remove, root, os.getpid())
-        copy_data_in(root)
-        self.path = root / "scratch"
-
-
-def _remove(root: Path, owner: int) -> None:
-    if os.getpid() == owner:
-        shutil.rmtree(root, ignore_errors=True)
 
 
 def overflowing(root: Path) -> bool:

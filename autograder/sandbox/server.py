@@ -5,38 +5,42 @@ It never holds a solution, a key or a submission, so a child inherits none.
 
 import ctypes
 import gc
-import importlib
 import importlib.util
 import os
 import shutil
 import signal
 import socket
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Raw, Struct
 
+from autograder.loading.plan import Plan
 from autograder.sandbox import scratch, wire
 from autograder.sandbox.child import serve
-from autograder.sandbox.child.host import SLOW_LIBRARIES, Host
+from autograder.sandbox.child.host import Host, preload
 from autograder.sandbox.confine import Confinement
 from autograder.sources import Cell, Source
 
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
 
+# Touches what students' code often uses. Every handout holds it, so it must compute nothing.
 _WARM_UP = """%matplotlib inline
 import numpy as np
+from numpy import linalg
 scale = 2
 def warm(a, b):
-    c, d = np.zeros(len(b)), b.copy()
-    for i in range(a.shape[0]):
-        d -= 0.5 * (a.T @ (np.dot(a, d) - b)) / b.size
-        c[i] = np.sum(np.square(d) + np.power(d, 2) * d**2) / (2 * np.linalg.norm(d))
-    solved = np.linalg.lstsq(a, b)[0], np.linalg.solve(a, b), np.linalg.inv(a)
-    return np.linalg.pinv(a) * scale, solved, [np.mean(np.std(a, axis=0) - a.mean(axis=0)), c]
+    c = [np.zeros(len(b)), b.copy(), a.T, a.shape[0], b.size, a @ a, np.dot(a, a), b**2, b / scale]
+    for use in (np.sum, np.square, np.mean, np.std, linalg.norm, linalg.inv, linalg.pinv):
+        c.append(use(a))
+    for use in (np.power, linalg.solve, linalg.lstsq):
+        c.append(use(a, b))
+    c[0][0] -= a.mean(axis=0)[0]
+    return c, [b[0]] * 9
 """
 
 
@@ -70,20 +74,21 @@ def _serve(control: socket.socket, setup: ServerSettings, root: Path) -> None:
         by_user = setup.isolation == "user"
         confinement = Confinement(root / "scratch", root / "data", secrets, by_user)
     del setup
-    host, folder = Host(in_child=True), str(root / "scratch")
+    folder, preloaded = str(root / "scratch"), set()
     while True:
-        libraries, channels, _, _ = socket.recv_fds(control, 4096, 1)
+        libraries, channels, _, _ = socket.recv_fds(control, 1 << 16, 1)
         if not channels:
             return
-        for word in libraries.decode().split():
-            if word in SLOW_LIBRARIES and SLOW_LIBRARIES[word] not in sys.modules:
-                _preload(SLOW_LIBRARIES[word])
+        for library in libraries.decode().split()[1:]:
+            if library not in preloaded:
+                preloaded.add(library)
+                preload(library)
         scratch.reset(root)
         # Otherwise a child's first collection copies every page of ours.
         gc.freeze()
         child = os.fork()
         if not child:
-            _become_child(host, channels[0], folder, confinement)
+            _become_child(channels[0], folder, confinement)
         os.close(channels[0])
         try:
             control.send(b"%d" % child)
@@ -94,30 +99,20 @@ def _serve(control: socket.socket, setup: ServerSettings, root: Path) -> None:
         control.send(b"%d" % os.waitstatus_to_exitcode(status))
 
 
-def _preload(library: str) -> None:
-    if importlib.util.find_spec(library.partition(".")[0]):
-        module = importlib.import_module(library)
-        if library == "matplotlib.pyplot":
-            # The first plot loads the backend, and takes several times as long as the next.
-            module.contour([[0, 1], [1, 2]])
-            module.close("all")
-
-
 def _warm_up() -> None:
     """Does here, once, the lazy imports and set-up that each child would otherwise repeat."""
     import numpy as np
 
-    host = Host()
-    source = Source("warm.py", (Cell(1, _WARM_UP),))
-    call = Raw(wire.encode(wire.Call("warm", [np.eye(2), np.ones(2)])))
-    for _ in range(10):
-        host.answer(wire.encode(wire.Open((source,), {"warm": ("warm",)}, "")))
-        host.answer(wire.encode(wire.Batch([call])))
+    plan = Plan((Source("warm.py", (Cell(1, _WARM_UP),)),), {"warm": ("warm",)})
+    call = Raw(wire.request("warm", "call", [np.eye(2), np.ones(2)], form="numbers"))
+    messages = [wire.encode(plan), wire.encode(wire.Batch("", [call]))] * 10
+    with suppress(IndexError):
+        Host(lambda: messages.pop(0), lambda reply: None).serve()
     # A child may not list site-packages, so the import system must have done so already.
     importlib.util.find_spec("no_such_module")
 
 
-def _become_child(host: Host, channel: int, folder: str, confinement: Confinement | None) -> None:
+def _become_child(channel: int, folder: str, confinement: Confinement | None) -> None:
     try:
         os.chdir(folder)
         serve.limit_resources()
@@ -128,6 +123,6 @@ def _become_child(host: Host, channel: int, folder: str, confinement: Confinemen
         os.closerange(channel + 1, 1 << 16)
         if confinement:
             confinement.restrict_calls()
-        serve.serve(host, channel, channel)
+        serve.serve(channel, channel)
     finally:
         os._exit(1)

@@ -1,90 +1,154 @@
-"""One submission in the sandbox: calls by name, a time budget for each, and restarts."""
+"""One submission in the sandbox: requests in order, a time budget for each scope, and restarts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import chdir
 from dataclasses import dataclass
 
 from msgspec import Raw
 
+from autograder.loading.plan import Plan
+from autograder.loading.survey import Survey
 from autograder.results.model import Place
-from autograder.sandbox import scratch, wire
-from autograder.sandbox.child.host import Host
-from autograder.sandbox.launch import Sandbox
+from autograder.sandbox import wire
+from autograder.sandbox.launch import Sandbox, SandboxError
 from autograder.sandbox.watch import Budget, Child, Halted, Reason
-from autograder.sandbox.wire import Batch, Open, Replies, Survey
+from autograder.sandbox.wire import Batch, Preload, Replies
+from autograder.spec.compiled import Libraries
 
 _KILLED = -9
 _MAX_KILLS = 2
-_MAX_BYTES_FROM_A_FUNCTION = 32 << 20
+_MAX_BYTES_FROM_A_SCOPE = 128 << 20
+_IMPORT_SECONDS = 120
 
 
 @dataclass(eq=False)
 class Stop(Exception):
     """Student code had to be stopped, or stopped its own process."""
 
-    name: str
     reason: Reason
     code: int = 0
-    call: bytes = b""
+    # The requests of the example in which it happened, where that is known.
+    requests: tuple[bytes, ...] = ()
     traceback: tuple[Place, ...] = ()
 
 
 class Session:
-    """Raises `Stop` if the submission cannot even be parsed within the limits."""
+    """Raises `Stop` if the submission cannot even be parsed within the limits.
 
-    def __init__(self, sandbox: Sandbox, request: Open, seconds: float) -> None:
-        self._sandbox = sandbox
-        self._request = wire.encode(request)
-        self.seconds = seconds
-        self._budgets: dict[str, Budget] = defaultdict(lambda: Budget(seconds))
+    A scope is one run of the program. If its child is lost, its requests are made again in the
+    next, so that nobody can tell.
+    """
+
+    def __init__(
+        self, sandbox: Sandbox, plan: Plan, seconds: float, libraries: Libraries | None = None
+    ) -> None:
+        self._sandbox, self.seconds = sandbox, seconds
+        self._libraries = libraries or Libraries()
         self._child: Child | None = None
-        self._libraries: tuple[str, ...] = ()
         self._kills = 0
+        self._warm: tuple[str, ...] = self._libraries.always
+        self._budgets: dict[str, Budget] = defaultdict(lambda: Budget(seconds))
         self._received: Counter[str] = Counter()
         self.stops: dict[str, Stop] = {}
-        self._start()
-        if self.survey.libraries and sandbox.policy.fork:
-            self._libraries = self.survey.libraries
+        self._history: dict[str, list[bytes]] = defaultdict(list)
+        # The scopes whose history the present child has been through.
+        self._live: set[str] = set()
+        self.open(plan)
+
+    def open(self, plan: Plan) -> None:
+        """Turns to other code. The child is kept, so that is for the staff's own code only."""
+        self._plan = wire.encode(plan)
+        for table in (self._budgets, self._received, self.stops, self._history, self._live):
+            table.clear()
+        self._survey()
+        roots = dict.fromkeys(name.partition(".")[0] for name in self.survey.imports)
+        warm = [module for root in roots for module in self._libraries.modules.get(root, ())]
+        # A child of a server that has the libraries starts sooner than this one would import them.
+        cold = not self._warm or not self._sandbox.warmed.issuperset(warm)
+        if warm and cold and self._sandbox.policy.fork:
             self.close()
+        self._warm = tuple(dict.fromkeys([*self._warm, *warm]))
+        self._preload()
 
-    def _start(self) -> Child:
-        self._child = child = Child(self._sandbox.start(self._libraries))
+    def _survey(self) -> None:
+        self._child = self._child or Child(self._sandbox.start(self._warm))
         try:
-            self.survey = wire.decode(child.ask(self._request, Budget(self.seconds)), Survey)
+            self.survey = wire.decode(self._child.ask(self._plan, Budget(self.seconds)), Survey)
         except Halted as halted:
-            self._child = None
-            if self._killed_from_outside(halted):
-                return self._start()
-            raise Stop("", halted.reason, halted.code) from None
-        return child
+            self.close()
+            if not self._killed_from_outside(halted):
+                raise Stop(halted.reason, halted.code) from None
+            self._survey()
 
-    def run(self, name: str, calls: Sequence[bytes], fresh: bool = False) -> list[bytes]:
-        """After one `Stop`, `name` is not called again."""
-        if name in self.stops:
-            raise self.stops[name]
-        child = self._child or self._start()
-        request = wire.encode(Batch([Raw(call) for call in calls], fresh))
+    def _preload(self) -> None:
+        """No student code has run yet, so this time is nobody's."""
+        if self._child and self._warm:
+            request = wire.encode(Preload((*self._warm, *self.survey.imports)))
+            try:
+                self._child.ask(request, Budget(_IMPORT_SECONDS))
+            except Halted as halted:
+                self.close()
+                raise SandboxError(f"the libraries do not load ({halted.reason})") from None
+
+    def run(self, scope: str, requests: Sequence[bytes], fresh: bool = False) -> list[bytes]:
+        """The outcomes of the first requests: the child pauses at a callback or a large result.
+
+        After one `Stop`, the scope is not run again until it is renewed.
+        """
+        if scope in self.stops:
+            raise self.stops[scope]
+        if fresh:
+            self.rewind(scope, len(self._history[scope]))
+        history = self._history[scope]
         try:
-            reply = child.ask(request, self._budgets[name])
-            self._received[name] += len(reply)
-            if self._received[name] > _MAX_BYTES_FROM_A_FUNCTION:
-                raise Halted("oversized")
+            if scope not in self._live:
+                self._catch_up(scope, history)
+            outcomes = self._exchange(scope, requests)
+        except Halted as halted:
+            self.close()
+            if self._killed_from_outside(halted):
+                return self.run(scope, requests)
+            self.stops[scope] = self._located(scope, requests, halted)
+            raise self.stops[scope] from None
+        history += requests[: len(outcomes)]
+        return outcomes
+
+    def run_all(self, scope: str, requests: Sequence[bytes], fresh: bool = False) -> list[bytes]:
+        """An outcome for each request. None of them may pass a function."""
+        outcomes: list[bytes] = []
+        while len(outcomes) < len(requests):
+            outcomes += self.run(scope, requests[len(outcomes) :], fresh and not outcomes)
+        return outcomes
+
+    def rewind(self, scope: str, count: int) -> None:
+        """Makes it as if the scope's last `count` requests had never been made."""
+        history = self._history[scope]
+        del history[len(history) - count :]
+        self._live.discard(scope)
+
+    def _catch_up(self, scope: str, history: list[bytes]) -> None:
+        if not self._child:
+            self._survey()
+            self._preload()
+        done = 0
+        while done < len(history):
+            done += len(self._exchange(scope, history[done:]))
+
+    def _exchange(self, scope: str, requests: Sequence[bytes]) -> list[bytes]:
+        assert self._child
+        batch = Batch(scope, [Raw(request) for request in requests], scope not in self._live)
+        self._live.add(scope)
+        reply = self._child.ask(wire.encode(batch), self._budgets[scope])
+        self._received[scope] += len(reply)
+        if self._received[scope] > _MAX_BYTES_FROM_A_SCOPE:
+            raise Halted("oversized")
+        try:
             replies = wire.decode(reply, Replies)
-            if len(replies.outcomes) == len(calls) and replies.stopped_at is None:
-                return [bytes(outcome) for outcome in replies.outcomes]
-            halted = Halted("garbled")
         except wire.WireError:
-            halted = Halted("garbled")
-        except Halted as error:
-            halted = error
-        self.close()
-        if self._killed_from_outside(halted):
-            return self.run(name, calls)
-        if halted.reason in ("exit", "crash", "oversized") and len(calls) > 1:
-            # One at a time, to learn which call it was.
-            return [outcome for call in calls for outcome in self.run(name, [call])]
-        raise self._stopped(name, calls, halted)
+            raise Halted("garbled") from None
+        if not 0 < len(replies.outcomes) <= len(requests) or replies.stopped_at is not None:
+            raise Halted("garbled")
+        return [bytes(outcome) for outcome in replies.outcomes]
 
     def _killed_from_outside(self, halted: Halted) -> bool:
         """By an operator or for want of memory, which is worth another try, within reason."""
@@ -92,44 +156,54 @@ class Session:
         self._kills += killed
         return killed and self._kills <= _MAX_KILLS
 
-    def _stopped(self, name: str, calls: Sequence[bytes], halted: Halted) -> Stop:
-        call = calls[0] if len(calls) == 1 else b""
+    def _located(self, scope: str, requests: Sequence[bytes], halted: Halted) -> Stop:
+        """The stop, with the request and the line at which it came, if they can be learnt."""
+        traceback: tuple[Place, ...] = ()
         try:
             last = wire.decode(halted.last_words, Replies)
-            call, traceback = calls[len(last.outcomes)], last.stopped_at or ()
-        except (wire.WireError, IndexError):
-            traceback = ()
-        self.stops[name] = Stop(name, halted.reason, halted.code, call, traceback)
-        return self.stops[name]
+            count, traceback = len(last.outcomes) + 1, last.stopped_at or ()
+        except wire.WireError:
+            count = 1 if len(requests) == 1 else 0
+        if not count and halted.reason in ("exit", "crash"):
+            count = self._count_until_halted(scope, requests)
+        made = [*self._history[scope], *requests[:count]] if 0 < count <= len(requests) else []
+        starts = [index + 1 for index, request in enumerate(made) if request == wire.NEXT_EXAMPLE]
+        return Stop(halted.reason, halted.code, tuple(made[max(starts, default=0) :]), traceback)
 
-    def reject(self, name: str) -> Stop:
-        """Records that what came back for `name` was not an answer."""
+    def _count_until_halted(self, scope: str, requests: Sequence[bytes]) -> int:
+        """A child that ends says nothing, so the requests are made again, one at a time."""
+        count = 0
+        try:
+            self._catch_up(scope, self._history[scope])
+            for request in requests:
+                count += 1
+                self._exchange(scope, [request])
+            return 0
+        except Halted:
+            return count
+        finally:
+            self.close()
+
+    def reject(self, scope: str) -> Stop:
+        """Records that what came back was not an answer."""
         self.close()
-        return self._stopped(name, (), Halted("garbled"))
+        self.stops[scope] = Stop("garbled")
+        return self.stops[scope]
 
-    def renew_budgets(self) -> None:
-        self._budgets.clear()
-        self._received.clear()
+    def renew(self, scope: str) -> None:
+        """Gives a scope its whole budget again."""
+        for table in (self._budgets, self._received, self.stops):
+            table.pop(scope, None)
 
     def close(self) -> None:
+        """Ends the child. The session can go on, in a new one."""
         child, self._child = self._child, None
+        self._live.clear()
         if child:
             child.end()
 
+    def __enter__(self) -> "Session":
+        return self
 
-class Trusted:
-    """Staff code, loaded just as a submission is, but in this process."""
-
-    def __init__(self, request: Open, folder: scratch.Borrowed | None = None) -> None:
-        self._host, self._folder = Host(), folder or scratch.Borrowed({})
-        self.survey = wire.decode(self._host.answer(wire.encode(request)), Survey)
-        if {"matplotlib", "pylab"} & set(self.survey.libraries):
-            import matplotlib
-
-            matplotlib.use("agg")
-
-    def run(self, name: str, calls: Sequence[bytes], fresh: bool = False) -> list[bytes]:
-        # It finds the data as a submission does, and leaves nothing where the command was run.
-        with chdir(self._folder.path):
-            reply = self._host.answer(wire.encode(Batch([Raw(call) for call in calls], fresh)))
-        return [bytes(outcome) for outcome in wire.decode(reply, Replies).outcomes]
+    def __exit__(self, *error: object) -> None:
+        self.close()

@@ -38,10 +38,14 @@ class Budget:
 
 
 class Child:
+    """A running child."""
+
     def __init__(self, process: Process) -> None:
         self._process = process
         self._code: int | None = None
         self._watched: psutil.Process | None = None
+        self._until_tick, self._cpu = _TICK_SECONDS, 0.0
+        self._charged: Budget | None = None
         try:
             process.channel.settimeout(_STARVED_TICKS * _TICK_SECONDS)
             self._pid = wire.decode(process.channel.recv(64)[wire.HEADER.size :], int)
@@ -61,12 +65,13 @@ class Child:
     def ask(self, request: bytes, budget: Budget) -> bytes:
         unsent = memoryview(wire.framed(request))
         reply = bytearray()
-        ticks, cpu = 0, None
-        next_tick = time.monotonic() + _TICK_SECONDS
+        ticks = 0
+        # The tick runs on from one request to the next, so many short ones are charged too.
+        next_tick = time.monotonic() + self._until_tick
         while not self._complete(reply):
             unsent = self._exchange(unsent, reply)
-            if time.monotonic() >= next_tick and not self._complete(reply):
-                cpu = self._charge(budget, cpu)
+            if time.monotonic() >= next_tick:
+                self._charge(budget, waiting=not self._complete(reply))
                 self._check_files()
                 if budget.busy + budget.asleep > budget.seconds:
                     reason: Reason = "busy" if budget.busy > budget.asleep else "asleep"
@@ -75,6 +80,7 @@ class Child:
                 if (ticks := ticks + 1) > _STARVED_TICKS:
                     raise SandboxError("the machine is too busy to run student code")
                 next_tick = time.monotonic() + _TICK_SECONDS
+        self._until_tick = next_tick - time.monotonic()
         self._check_files()
         return bytes(reply[wire.HEADER.size :])
 
@@ -82,7 +88,7 @@ class Child:
         try:
             if unsent:
                 return unsent[self._process.channel.send(unsent) :]
-            if data := self._process.channel.recv(1 << 17):
+            if data := self._process.channel.recv(1 << 18):
                 reply += data
                 return unsent
         except TimeoutError:
@@ -100,19 +106,21 @@ class Child:
             raise Halted("oversized", self.end())
         return len(reply) >= wire.HEADER.size + size
 
-    def _charge(self, budget: Budget, before: float | None) -> float | None:
+    def _charge(self, budget: Budget, waiting: bool) -> None:
         try:
             self._watched = self._watched or psutil.Process(self._pid)
             now = sum(self._watched.cpu_times()[:2])
             asleep = self._watched.status() == psutil.STATUS_SLEEPING
         except psutil.NoSuchProcess:
-            return before
+            return
+        # What went before a budget's first tick may have been another's.
+        before = self._cpu if budget is self._charged else None
+        self._cpu, self._charged = now, budget
         if before is not None:
             budget.busy += now - before
         # Elsewhere than on Linux, a sleeping process is reported as running.
-        if asleep or (sys.platform != "linux" and now == before):
+        if waiting and (asleep or (sys.platform != "linux" and now == before)):
             budget.asleep += _TICK_SECONDS
-        return now
 
     def _check_files(self) -> None:
         if scratch.overflowing(self._process.root):

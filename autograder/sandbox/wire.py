@@ -1,145 +1,154 @@
-"""The messages between the grader and a child, and their encoding. Nothing is pickled."""
+"""The messages between the grader and a child."""
 
 import struct
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar, cast
 
 import msgspec
 from msgspec import Raw, Struct
 from msgspec.msgpack import Decoder
 
+from autograder.loading.survey import Raised
 from autograder.results.model import Place
-from autograder.sandbox import values
-from autograder.sources import Source
+from autograder.values import codec, limits
 
 T = TypeVar("T")
 
 HEADER = struct.Struct("<I")
-MAX_REPLY_BYTES = 4 << 20
+# A child sends what it has once that reaches this size, so a reply holds at most one large result.
+BATCH_BYTES = 1 << 20
+MAX_REPLY_BYTES = BATCH_BYTES + 3 * limits.MAX_BYTES
 
-# Other shapes for the same numbers, used to learn whether the mathematics is right.
-Dress = Literal["", "columns", "matrix_columns", "matrix_row"]
-
-
-class Open(Struct, tag=True, frozen=True):
-    """Asks for a `Survey`. `names` lists, for each graded name, all that it may be called."""
-
-    sources: tuple[Source, ...]
-    names: dict[str, tuple[str, ...]]
-    assignment: str
-    # The functions whose result is what they draw.
-    plots: tuple[str, ...] = ()
+# How a result comes back. `data` turns the student's own containers into Python's, `numbers` also
+# turns pandas objects into arrays, and `plot` gives what was drawn.
+Form = Literal["exact", "data", "numbers", "plot"]
 
 
-class Call(Struct, array_like=True, frozen=True):
-    """With `args` None, asks for a variable's value."""
+class Request(Struct, array_like=True, frozen=True, omit_defaults=True):
+    """Asks for an `Outcome`. The actions are listed in `child/host.py`."""
 
-    name: str
-    args: list[Any] | None
-    dress: Dress = ""
+    # A graded name, or the number of a handle.
+    target: str | int
+    action: str
+    args: list[Any] = []
+    kwargs: dict[str, Any] = {}
+    form: Form = "exact"
     # Whether to report the arguments that it changes.
     watch: bool = False
 
 
 class Batch(Struct, tag=True, frozen=True):
-    """Asks for an `Outcome` for each encoded `Call`. `fresh` forgets all earlier calls."""
+    """Encoded requests, in order. Each scope is a run of the program; `fresh` starts it anew."""
 
-    calls: list[Raw]
+    scope: str
+    requests: list[Raw]
     fresh: bool = False
 
 
-class Raised(Struct, frozen=True):
-    type: str
-    text: str
-    traceback: tuple[Place, ...] = ()
-    # For a name that was never bound: which, and why the statement that binds it failed.
-    name: str = ""
-    cause: "Raised | None" = None
-    # The names of its class and of that one's bases.
-    kinds: tuple[str, ...] = ()
+class Preload(Struct, tag=True, frozen=True):
+    """Asks for libraries to be imported. It comes before any student code has run."""
+
+    modules: tuple[str, ...]
 
 
-class Outcome(Struct, array_like=True, frozen=True):
+class Outcome(Struct, array_like=True, frozen=True, omit_defaults=True):
+    """What came of one request."""
+
     value: Any = None
-    changed: tuple[int, ...] = ()
-    printed: bool = False
     raised: Raised | None = None
+    # Whether it printed, where it returned nothing.
+    printed: bool = False
+    # The arguments that it changed, as they are now, by position or keyword.
+    changed: Any = None
+    # The check's function that it wants called, with `value` as (args, kwargs), before it goes on.
+    callback: int | None = None
+    # What it returned, if that cannot be carried.
+    uncarried: str = ""
+
+
+_NONE = Raw(b"\xc0")
 
 
 class _UnreadOutcome(Struct, array_like=True):
-    value: Raw
-    changed: tuple[int, ...] = ()
-    printed: bool = False
+    value: Raw = _NONE
     raised: Raised | None = None
+    printed: bool = False
+    changed: Raw = _NONE
+    callback: int | None = None
+    uncarried: str = ""
 
 
 class Replies(Struct, array_like=True, frozen=True):
-    """`stopped_at` is set when the child was interrupted in the call after the last outcome."""
+    """The outcomes of the first requests of a batch, or of all of them."""
 
     outcomes: list[Raw]
+    # Set when the child was interrupted, in the request after the last outcome.
     stopped_at: tuple[Place, ...] | None = None
-
-
-class Definition(Struct, frozen=True):
-    """The definition chosen for a graded name; `place.function` is what the student called it."""
-
-    place: Place
-    attempted: bool
-    parameters: tuple[str, ...] = ()
-    # Graded names, in any spelling, that it refers to.
-    mentions: tuple[str, ...] = ()
-    # Each top-level variable that it reads, with those from which that one is computed.
-    variables: dict[str, tuple[str, ...]] = {}
-    unused_parameters: tuple[str, ...] = ()
-
-
-class Survey(Struct, frozen=True):
-    definitions: dict[str, Definition]
-    # The other functions that were written, with their numbers of parameters.
-    others: dict[str, int] = {}
-    libraries: tuple[str, ...] = ()
-    # Statements that do not parse.
-    broken: tuple[Raised, ...] = ()
 
 
 class WireError(Exception):
     """Bytes that are not the message that was due."""
 
 
-def encode(message: object) -> bytes:
-    if type(message) is Call:
-        message = Call(message.name, values.tagged(message.args), message.dress, message.watch)
-    elif type(message) is Outcome:
-        value = values.tagged(message.value)
-        message = Outcome(value, message.changed, message.printed, message.raised)
-    return values.pack(message)
+encode = codec.pack
+read_request = codec.trusted_decoder(Request)
+
+
+def request(
+    target: str | int,
+    action: str,
+    args: Sequence[Any] = (),
+    kwargs: Mapping[str, Any] | None = None,
+    *,
+    form: Form = "exact",
+    watch: bool = False,
+    replace: codec.Replace = codec.refuse,
+) -> bytes:
+    """An encoded `Request`."""
+    tagged = codec.Writer(replace).tagged
+    named = {name: tagged(value) for name, value in kwargs.items()} if kwargs else {}
+    return encode(Request(target, action, list(map(tagged, args)), named, form, watch))
+
+
+# Comes before each example. Handles are numbered from 0 again.
+NEXT_EXAMPLE = request("", "forget")
+
+
+def encode_outcome(found: Outcome, replace: codec.Replace = codec.refuse) -> bytes:
+    """The reverse of `outcome`."""
+    tagged = codec.Writer(replace).tagged
+    return encode(
+        msgspec.structs.replace(found, value=tagged(found.value), changed=tagged(found.changed))
+    )
+
+
+def outcome(data: bytes, resolve: codec.Resolve | None = None) -> Outcome:
+    """Reads an outcome that may be forged. Every array in it is a fresh, writable copy."""
+    unread = decode(data, _UnreadOutcome)
+    try:
+        value = codec.Reader(resolve).read(unread.value)
+        changed = None if unread.changed == _NONE else codec.Reader(resolve).read(unread.changed)
+    # The libraries that rebuild values each have errors of their own.
+    except Exception as error:
+        raise WireError(str(error)) from None
+    if not isinstance(changed, dict | None):
+        raise WireError("the changed arguments are not a table")
+    return Outcome(value, unread.raised, unread.printed, changed, unread.callback, unread.uncarried)
 
 
 _decoders: dict[Any, Decoder[Any]] = {}
 
 
 def decode(data: bytes | bytearray | Raw, kind: type[T]) -> T:
-    """Every array that comes out is a fresh, writable copy."""
+    """Reads a message that holds no student's value."""
     if kind not in _decoders:
-        _decoders[kind] = Decoder(
-            _UnreadOutcome if kind is Outcome else kind, ext_hook=values.restored
-        )
+        _decoders[kind] = Decoder(kind)
     try:
-        message = _decoders[kind].decode(data)
-        if kind is Outcome:
-            value = values.ResultReader().read(message.value)
-            message = Outcome(value, message.changed, message.printed, message.raised)
-    except (
-        msgspec.DecodeError,
-        struct.error,
-        ArithmeticError,
-        LookupError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as error:
+        return cast(T, _decoders[kind].decode(data))
+    except (msgspec.DecodeError, RecursionError, ValueError) as error:
         raise WireError(str(error)) from None
-    return cast(T, message)
 
 
 def framed(payload: bytes) -> bytes:
+    """The payload after its length."""
     return HEADER.pack(len(payload)) + payload

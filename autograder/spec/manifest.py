@@ -12,35 +12,68 @@ QUIZ_NAMES = ("quiz_answers", "QUIZ_ANSWERS", "answers", "ANSWERS", "quiz", "QUI
 ReturnKind = Literal["number", "vector", "curve", "matrix", "text", "data", "plot"]
 
 
-class Function(Struct, frozen=True, forbid_unknown_fields=True):
-    """A graded function, which is also the part of that name."""
+class Declared(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A name that the student defines, which is also the part of that name."""
 
-    returns: dict[str, ReturnKind]
     also_called: tuple[str, ...] = ()
-    # If it fails while it calls one of these that is itself wrong, that one is the cause.
+    # Functions, methods or modules, bare or dotted, that it may not use.
+    forbid: tuple[str, ...] = ()
+
+
+class Function(Declared, frozen=True):
+    """Without `returns`, a check receives exactly what was returned."""
+
+    returns: dict[str, ReturnKind] = {}
+    # Stored courses hold this key. What a function builds on is read from the student's code.
     builds_on: tuple[str, ...] = ()
 
 
+class Class(Declared, frozen=True):
+    """Its objects stay in the student's process, and checks use them from outside."""
+
+
+class Variable(Declared, frozen=True):
+    """A top-level value that the student works out."""
+
+
 class Joint(Struct, frozen=True, forbid_unknown_fields=True):
-    """A part that is earned only when the functions that it joins work."""
+    """A part that is earned only when the parts that it joins work."""
 
     joins: tuple[str, ...]
 
 
 class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
+    """An assignment.toml."""
+
     title: str
-    functions: dict[str, Function]
+    functions: dict[str, Function] = {}
+    classes: dict[str, Class] = {}
+    variables: dict[str, Variable] = {}
     parts: dict[str, Joint] = {}
     data: tuple[str, ...] = ()
+    # What students may import, besides the standard library and what the checker itself needs.
+    requirements: tuple[str, ...] = ("matplotlib", "pandas", "scipy", "tqdm")
+    # Functions that the student brings from earlier work. They earn nothing and cost nothing.
+    brought: tuple[str, ...] = ()
     # With the functions' parameters: variables that it is a mistake to read from the top level.
     never_global: tuple[str, ...] = ()
     cpu_seconds: float = 3.0
 
+    def declared(self) -> dict[str, Declared]:
+        """The functions, classes and variables."""
+        return {**self.functions, **self.classes, **self.variables}
+
     def spellings(self) -> dict[str, tuple[str, ...]]:
-        names = {name: (name, *f.also_called) for name, f in self.functions.items()}
-        return names | {QUIZ: QUIZ_NAMES}
+        """For each name that is looked for in a submission, all that it may be called."""
+        names = {name: (name, *part.also_called) for name, part in self.declared().items()}
+        return names | {name: (name,) for name in self.brought} | {QUIZ: QUIZ_NAMES}
+
+    def returns(self, name: str) -> dict[str, ReturnKind]:
+        """The declared results of a function. Nothing else has any."""
+        return self.functions[name].returns if name in self.functions else {}
 
     def plots(self) -> tuple[str, ...]:
+        """The functions whose result is what they draw."""
         return tuple(name for name, f in self.functions.items() if "plot" in f.returns.values())
 
 

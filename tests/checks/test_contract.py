@@ -51,9 +51,15 @@ def test_a_wrong_cost_excuses_no_other_fault_in_the_history(graded):
 
 
 @pytest.mark.parametrize("body", ["return e[9999]", "raise NotImplementedError", "return e**2"])
-def test_a_descent_that_cannot_run_for_want_of_the_cost_is_blocked(graded, body):
-    part = graded(cost(body) + STORED).parts["gradient_descent"]
-    assert (part.status, part.score, part.mistake) == ("blocked", 0, None)
+def test_a_descent_that_cannot_run_for_want_of_the_cost_keeps_its_points(graded, judge, body):
+    parts = graded(cost(body) + STORED).parts
+    assert (parts["gradient_descent"].score, parts["agreement"].status) == (25, "blocked")
+    assert parts["gradient_descent"].notes == (
+        "Graded with a right compute_cost in place of yours.",
+    )
+    at_home = Judge(judge.spec, judge.checks, judge.sandbox)
+    part = graded(cost(body) + STORED, at_home).parts["gradient_descent"]
+    assert (part.status, part.mistake) == ("blocked", None)
     assert "compute_cost" in part.message
 
 
@@ -108,9 +114,9 @@ def feature_normalize(X):
 def test_a_grading_input_keeps_its_answer_until_reveal(judge, graded):
     from autograder.sandbox import wire
 
-    answer = judge.secrets.grading["test_cost_scales"][0].answers[0]
-    y = wire.decode(answer.call, wire.Call).args[1]
-    right = wire.decode(answer.outcome, wire.Outcome).value
+    answer = judge.secrets.grading["test_cost_scales"].examples[0].answers[0]
+    y = wire.read_request(answer.request).args[1]
+    right = wire.outcome(answer.outcome).value
     code = cost(f"return -1 if y.tolist() == {y.tolist()} else e @ e / (2 * len(y))")
     withheld = graded(code).parts["compute_cost"]
     assert withheld.failure.call and not withheld.failure.expected
@@ -120,9 +126,9 @@ def test_a_grading_input_keeps_its_answer_until_reveal(judge, graded):
 
 
 def test_practice_and_grading_inputs_differ(judge):
-    for name, examples in judge.secrets.grading.items():
-        practised = {example.arguments for example in judge.spec.practice[name]}
-        assert not any(e.arguments in practised for e in examples if not e.pinned)
+    for name, recorded in judge.secrets.grading.items():
+        practised = {example.arguments for example in judge.spec.practice[name].examples}
+        assert not any(e.arguments in practised for e in recorded.examples if not e.pinned)
 
 
 def test_remembered_verdicts_equal_fresh_ones(judge, graded, assignment):

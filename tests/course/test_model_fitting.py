@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from autograder.checks.compare import CheckFailed
+from autograder.checks.failure import CheckFailed
 from autograder.checks.plots import panels
 from autograder.course import lesson
 from autograder.course.course import BUNDLED, Course

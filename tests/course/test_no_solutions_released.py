@@ -96,9 +96,6 @@ def test_a_handout_holds_no_solution(cli, tmp_path, name):
     files = dict(texts(tmp_path))
     assert {f"{name}.py", f"{name}.ipynb", "practice.msgpack", "__main__.py"} <= files.keys()
     leaks = {file: found for file, text in files.items() if (found := solutions_in(text))}
-    known = {"autograder/sandbox/server.py", "test_descent.py", "test_descend.py"}
-    if leaks and leaks.keys() <= known:
-        pytest.xfail(f"still in the handout: {leaks}")
     assert leaks == {}
 
 

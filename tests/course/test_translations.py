@@ -24,12 +24,12 @@ from autograder.evaluation.judge import Judge
 from autograder.handout.home import SPEC
 from autograder.intake.reading import notebook_source
 from autograder.language import speaking
+from autograder.loading.plan import Plan
+from autograder.loading.program import Program
+from autograder.loading.survey import survey as surveyed
 from autograder.quiz.answers import letters, read_answer
 from autograder.reports import feedback, terminal
 from autograder.results.model import Answer, Failure, PartResult, Result
-from autograder.sandbox import wire
-from autograder.sandbox.session import Trusted
-from autograder.sandbox.wire import Open
 from autograder.sources import Cell, Source
 from autograder.spec.manifest import Question
 
@@ -92,7 +92,7 @@ def test_stubs_are_chinese_and_unattempted(name):
             if cell.role != "demo":
                 assert not ENGLISH.search(cell.source)
     for sources in stubs(assignment):
-        survey = Trusted(Open(sources, assignment.manifest.spellings(), name)).survey
+        survey = surveyed(Program(Plan(sources, assignment.manifest.spellings(), name)))
         assert survey.definitions.keys() == assignment.manifest.spellings().keys()
         assert not survey.broken
         assert not any(definition.attempted for definition in survey.definitions.values())
@@ -251,7 +251,7 @@ def test_plots_lack_no_glyph(installed, monkeypatch):
     assert installed or label == "cost θ₀"
 
 
-def test_a_students_own_chinese_labels_are_seen():
+def test_a_students_own_chinese_labels_are_seen(call):
     code = """
 import matplotlib.pyplot as plt
 from matplotlib.font_manager import FontProperties
@@ -263,12 +263,7 @@ def draw():
     plt.ylabel(legible("代价", "cost"))
     plt.tight_layout()
 """
-    from matplotlib import rc_context
-
-    with rc_context():
-        work = Trusted(Open(script(code), {"draw": ("draw",)}, "work", ("draw",)))
-        [outcome] = work.run("draw", [wire.encode(wire.Call("draw", []))])
-    [panel] = wire.decode(outcome, wire.Outcome).value
+    [panel] = call(script(code), "draw", form="plot").value
     assert (panel["x_label"], panel["y_label"]) == ("迭代次数", "代价")
 
 

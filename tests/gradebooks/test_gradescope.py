@@ -13,14 +13,12 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-import autograder
-from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.gradebooks.gradescope import bundle as gradescope
+from autograder.sandbox import wire
 from autograder.sources import Cell, Source
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -167,14 +165,12 @@ def test_the_command_writes_a_private_bundle(cli, prepared, tmp_path):
     assert not {"autograder", "nbgrader"} & {Requirement(line).name for line in requirements}
 
 
-def test_the_course_inside_a_wheel_is_left_out(prepared, tmp_path, monkeypatch):
-    (tmp_path / "bundled/solutions").mkdir(parents=True)
-    (tmp_path / "bundled/solutions/other.py").touch()
-    (tmp_path / "errors.py").touch()
-    monkeypatch.setattr(autograder, "__path__", [str(tmp_path)])
+def test_it_holds_only_the_modules_that_it_imports(prepared, tmp_path):
     gradescope.release(prepared, tmp_path / "bundle.zip")
     with zipfile.ZipFile(tmp_path / "bundle.zip") as archive:
-        assert [name for name in archive.namelist() if "/" in name] == ["autograder/errors.py"]
+        folders = {name.split("/")[1] for name in archive.namelist() if "/" in name}
+    assert "evaluation" in folders
+    assert not folders & {"bundled", "cli", "audit", "demo"}
 
 
 def test_a_folder_is_no_name_for_the_bundle(prepared, tmp_path):
@@ -209,18 +205,11 @@ def test_what_is_visible_does_not_tell_right_quiz_answers_from_wrong(container, 
     assert by_name(worse)["quiz"]["visibility"] == "after_published"
 
 
-def test_the_answer_to_a_grading_input_waits_for_publication(container, prepared, work, tmp_path):
-    # With nothing to practise on, a failure can only be shown on a grading input.
-    spec = replace(prepared.spec, practice={name: [] for name in prepared.spec.practice})
-    gradescope.release(Prepared(prepared.assignment, spec, prepared.secrets), tmp_path / "b.zip")
-    packed = container.root / "source" / gradescope.PACKED
-    original = packed.read_bytes()
-    with zipfile.ZipFile(tmp_path / "b.zip") as archive:
-        packed.write_bytes(archive.read(gradescope.PACKED))
-    try:
-        report = container.submit(work(NOT_HALVED))
-    finally:
-        packed.write_bytes(original)
+def test_the_answer_to_a_grading_input_waits_for_publication(container, prepared, work):
+    # It is wrong on one grading input alone, so that no practice input can be shown.
+    answer = prepared.secrets.grading["test_cost_scales"].examples[0].answers[0]
+    y = wire.read_request(answer.request).args[1].tolist()
+    report = container.submit(work(NOT_HALVED.rstrip() + f" / 2 + (y.tolist() == {y})\n"))
     assert "Expected:" not in json.dumps(visible(report))
     later = by_name(report)["compute_cost: the expected answer"]
     assert "Expected:" in later["output"]

@@ -68,7 +68,9 @@ def test_it_holds_nothing_secret(released, prepared, assignment):
     secrets += [(assignment.state / "seed").read_text().strip()]
     assert len(secrets) > 100
     assert [secret for secret in secrets if secret.encode() in everything] == []
-    drawn = [e for examples in prepared.secrets.grading.values() for e in examples if not e.pinned]
+    drawn = [
+        e for found in prepared.secrets.grading.values() for e in found.examples if not e.pinned
+    ]
     assert not any(example.arguments in everything for example in drawn)
     spec = msgspec.msgpack.decode(
         (released / "checks/practice.msgpack").read_bytes(), type=PublicSpec

@@ -12,7 +12,7 @@ from autograder.intake.flaws import Flaw
 from autograder.intake.reading import notebook_source, read
 from autograder.intake.roster import discover, submission_at
 from autograder.intake.uploads import fetch
-from autograder.language import speaking
+from autograder.language import _, speaking
 from autograder.sources import Cell, Source
 
 
@@ -171,7 +171,7 @@ def test_a_file_that_vanished_is_a_problem(tmp_path):
     assert read(fetch(submission)).problems == (Flaw.UNOPENED.sentence("w.py"),)
 
 
-def test_problems_are_in_the_language_of_the_reading(tmp_path):
+def test_problems_can_be_translated_later(tmp_path):
     upload = fetch(submission_at(lay_out(tmp_path, {"{w}.pdf": b""})))
     with speaking({Flaw.PDF.value: "{file} 是 PDF。"}):
-        assert read(upload).problems == ("{w}.pdf 是 PDF。",)
+        assert list(map(_, read(upload).problems)) == ["{w}.pdf 是 PDF。"]

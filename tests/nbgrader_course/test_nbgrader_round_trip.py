@@ -46,9 +46,10 @@ def fetched(school, student):
     return page.read_text()
 
 
-def test_validate_names_the_mistake_and_passes_the_rest(term, prepared):
+def test_validate_names_the_mistake_and_what_waits_for_it(term, prepared):
     output = at_home(term, "ben", "validate", f"{NAME}/{NOTEBOOK}")
-    assert "VALIDATION FAILED ON 1 CELL(S)" in output
+    assert "VALIDATION FAILED ON 3 CELL(S)" in output
+    assert "It uses compute_cost, so put that right first." in output
     assert 'check("compute_cost")' in output
     assert prepared.spec.hints["cost-not-halved"].text in " ".join(output.split())
 

@@ -106,7 +106,6 @@ def test_a_failure_is_reproduced_on_the_input_that_was_drawn(cli, root):
     assert call in cli("reproduce", root / "graded/words", "cut").stdout
 
 
-@pytest.mark.xfail(strict=True, reason="any edit to a file of checks draws all inputs again")
 @pytest.mark.parametrize("name", [NAME, "model_fitting"])
 def test_the_bundled_course_keeps_its_drawn_inputs(cli, root, stored, name):
     (root / "class").mkdir()

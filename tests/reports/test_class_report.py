@@ -56,13 +56,12 @@ def test_quiz_items_come_hardest_first_with_the_commonest_wrong_answer():
 
 
 def test_the_report_is_in_english_whatever_the_students_read():
-    catalogue = {"Shapes": "形状", "Circle": "圆", "Nothing is returned.": "没有返回值。"}
-    general = replace(DOUBLED, mistake="returns-nothing", mistake_title="没有返回值。")
-    results = [graded("a", replace(DOUBLED, mistake_title="加倍了。")), graded("b", general)]
+    catalogue = {"Shapes": "形状", "Circle": "圆", DOUBLED.mistake_title: "加倍了。"}
+    results = [graded("a", DOUBLED)]
     with speaking(catalogue):
         page = classroom.render(results, replace(SPEC, catalogue=catalogue), KEYS)
-    assert all(text in page for text in [*catalogue, "It is doubled."])
-    assert not any(text in page for text in [*catalogue.values(), "加倍了。"])
+    assert all(text in page for text in catalogue)
+    assert not any(text in page for text in catalogue.values())
 
 
 def test_a_rare_event_is_not_rounded_away():

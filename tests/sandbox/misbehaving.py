@@ -44,7 +44,7 @@ QUICK = {
         "32 MB",
     ),
     "vast_result": ("return np.zeros(10**7)", "failed", "array of shape"),
-    "endless_result": ("a = [1 + 1]\na.append(a)\nreturn a", "failed", "should be a vector"),
+    "endless_result": ("a = [1 + 1]\na.append(a)\nreturn a", "failed", "holds itself"),
     "equals_everything": (
         "class Yes:\n    __eq__ = __le__ = __ge__ = lambda *a: True\nreturn Yes()",
         "failed",

@@ -12,6 +12,7 @@ import pytest
 
 import autograder
 from autograder.course.prepare import policy
+from autograder.loading.plan import Plan
 from autograder.sandbox import canary, wire
 from autograder.sandbox.launch import Policy, Sandbox
 from autograder.sandbox.session import Session
@@ -35,15 +36,10 @@ def sandboxes(assignment, prepared):
 
 def attempt(sandbox, body, *args):
     code = "import os, sys\ndef attempt(*args):\n" + textwrap.indent(textwrap.dedent(body), "    ")
-    request = wire.Open((Source("s.py", (Cell(None, code),)),), {"attempt": ("attempt",)}, "")
-    session = Session(sandbox, request, seconds=5)
-    try:
-        call = wire.encode(
-            wire.Call("attempt", [a if isinstance(a, int) else str(a) for a in args])
-        )
-        return wire.decode(session.run("attempt", [call])[0], wire.Outcome)
-    finally:
-        session.close()
+    plan = Plan((Source("s.py", (Cell(None, code),)),), {"attempt": ("attempt",)})
+    call = wire.request("attempt", "call", [a if isinstance(a, int) else str(a) for a in args])
+    with Session(sandbox, plan, seconds=5) as session:
+        return wire.outcome(session.run("attempt", [call])[0])
 
 
 def assert_only_confinement_stops(sandboxes, body, *args, between=lambda: None):
@@ -148,7 +144,7 @@ def test_a_child_inherits_one_descriptor_and_no_answer(sandboxes, assignment):
     seed = (assignment.state / "seed").read_text().strip()
     # Backwards, so that asking does not put them there. The last is known to be there.
     sought = [text[::-1] for text in (seed, "cost_history.append", "mitchell_task", "pinv")]
-    assert attempt(sandboxes[0], body, *sought).value == [1, ["vnip"]]
+    assert attempt(sandboxes[0], body, *sought).value == (1, ["vnip"])
 
 
 def test_scratch_has_the_data_and_nothing_from_the_last_student(sandboxes, assignment):

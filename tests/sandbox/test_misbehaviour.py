@@ -43,19 +43,17 @@ def test_spawned_children_behave_alike(judge, composer, case):
         assert_costs_only_its_own(with_limit(judge, 0.5, sandbox), composer, case)
 
 
-def test_after_a_timeout_nothing_that_needs_the_function_is_called(judge, composer, monkeypatch):
-    called, run = [], Session.run
-    monkeypatch.setattr(
-        Session, "run", lambda s, name, *a, **k: called.append(name) or run(s, name, *a, **k)
-    )
+def test_an_endless_loop_is_met_only_once(judge, composer, monkeypatch):
+    stops, located = [], Session._located
+    monkeypatch.setattr(Session, "_located", lambda *a: stops.append(a[1]) or located(*a))
     code = "def compute_cost(X, y, theta):\n    while len(y) > 0:\n        pass\n"
     result = with_limit(judge, 0.5).result("s", composer.sources(composer.cells(code)))
-    assert called.count("compute_cost") == 1
-    assert "gradient_descent" not in called
+    assert stops == ["compute_cost"]
     failure = result.parts["compute_cost"].failure
     assert failure.call.startswith("compute_cost(") and failure.traceback[-1].line in (2, 3)
-    assert "compute_cost" in result.parts["gradient_descent"].message
-    assert result.score == 45
+    assert result.parts["gradient_descent"].status == "passed"
+    assert "compute_cost" in result.parts["agreement"].message
+    assert result.score == 70
 
 
 def test_a_hang_on_an_edge_costs_the_edges_and_on_a_note_nothing(judge, composer):
@@ -90,10 +88,10 @@ def test_load_on_the_machine_changes_no_grade(judge, assignment, composer):
 
 def test_recorded_practice_answers_earn_nothing(judge, composer):
     table = {}
-    for example in (e for examples in judge.spec.practice.values() for e in examples):
-        for answer in (a for a in example.answers if a.function == "normal_eqn"):
-            _, y = wire.decode(answer.call, wire.Call).args
-            table[tuple(y.tolist())] = wire.decode(answer.outcome, wire.Outcome).value.tolist()
+    for example in (e for recorded in judge.spec.practice.values() for e in recorded.examples):
+        for answer in example.answers:
+            if (request := wire.read_request(answer.request)).target == "normal_eqn":
+                table[tuple(request.args[1].tolist())] = wire.outcome(answer.outcome).value.tolist()
     code = normal_eqn(f"return {table!r}.get(tuple(y.tolist()), [-1, 2.5])")
     part = judge.result("s", composer.sources(composer.cells(code))).parts["normal_eqn"]
     assert len(table) > 10

@@ -7,7 +7,7 @@ from autograder.language import _
 from autograder.reports import quiz_review
 from autograder.results.model import PartResult, Result, Status
 from autograder.spec.compiled import Key
-from autograder.spec.manifest import QUIZ, Question
+from autograder.spec.manifest import Question
 from autograder.text import visible
 
 Json = dict[str, Any]
@@ -15,28 +15,33 @@ Json = dict[str, Any]
 
 def graded(
     result: Result,
-    keyless_quiz: PartResult | None,
+    guessable: Mapping[str, PartResult | None],
     revealed: Mapping[str, PartResult],
     questions: Mapping[str, Question],
     keys: Mapping[str, Key],
 ) -> Json:
-    """Reports graded work. `revealed` holds parts judged again, with hidden answers shown."""
+    """Reports graded work. `revealed` holds parts judged again, with hidden answers shown.
+
+    Of the parts that are `guessable`, only the verdict that they get at home is shown at once.
+    """
     tests = []
     for name, part in result.parts.items():
         score = {"score": part.score, "max_score": part.max_score}
-        if name == QUIZ:
-            if keyless_quiz:
+        if name in guessable:
+            if at_home := guessable[name]:
                 title = _("{part}: every question answered").format(part=name)
-                tests.append(_test(title, keyless_quiz))
-            review = _review(quiz_review.review(questions, result.answers, keys))
-            tests.append(_test(name, part, review, held_back=True) | score)
+                tests.append(_test(title, at_home))
+            items = () if part.checks else quiz_review.review(questions, result.answers, keys)
+            tests.append(
+                _test(name, revealed.get(name, part), _review(items), held_back=True) | score
+            )
             continue
         tests.append(_test(name, part) | score)
         if name in revealed and revealed[name].message != part.message:
             title = _("{part}: the expected answer").format(part=name)
             tests.append(_test(title, revealed[name], held_back=True))
     lines = list(result.notes)
-    if QUIZ in result.parts:
+    if guessable:
         lines.append(_("The quiz's score and your total are shown once grades are published."))
     return _report("graded", lines, tests) | {"score": result.score}
 

@@ -17,10 +17,10 @@ from autograder.grading.student import judged
 from autograder.intake.submissions import Item, Submission
 from autograder.intake.uploads import fetch
 from autograder.language import speaking
+from autograder.results.model import PartResult
+from autograder.results.wording import in_language
 from autograder.sandbox import canary
-from autograder.sandbox.child.host import SLOW_LIBRARIES
 from autograder.sandbox.launch import Sandbox
-from autograder.spec.manifest import QUIZ
 from autograder.storage import private_folder, write_whole
 
 PACKED = "assignment.msgpack"
@@ -49,7 +49,8 @@ def rehearse(root: Path) -> None:
     with packing.opened((root / "source" / PACKED).read_bytes()) as prepared:
         print(f"Loaded {len(prepared.checks)} checks of {prepared.spec.name}.")
         with Sandbox(policy(prepared.assignment, "none")) as sandbox:
-            child = sandbox.start(list(SLOW_LIBRARIES))
+            modules = prepared.spec.libraries.modules.values()
+            child = sandbox.start([module for listed in modules for module in listed])
             child.end()
             child.channel.close()
 
@@ -79,21 +80,23 @@ def _confined(prepared: Prepared, private: Sequence[Path]) -> Sandbox:
 def _grade(prepared: Prepared, sandbox: Sandbox, folder: Path) -> view.Json:
     spec, checks, secrets = prepared.spec, prepared.checks, prepared.secrets
     upload = fetch(Submission(_STUDENT, None, (Item("", str(folder)),)))
-    result, work = judged(Judge(spec, checks, sandbox, secrets), _STUDENT, upload)
+    judge = Judge(spec, checks, sandbox, secrets)
+    result, work = judged(judge, _STUDENT, upload)
     if result.status == "grader_error":
         raise UserError(result.message)
     if result.status == "unreadable":
         print(f"NOT GRADED. {result.message!a}")
-        return view.unreadable(result)
-    quiz, revealed = None, {}
-    if result.answers:
-        # A judge that has no key cannot give it away.
-        keyless = Judge(spec, checks, sandbox).result(_STUDENT, work.sources, only=[QUIZ])
-        quiz = keyless.parts.get(QUIZ)
-    if failed := [n for n, part in result.parts.items() if part.status == "failed" and n != QUIZ]:
-        judge = Judge(spec, checks, sandbox, secrets, reveal=True)
-        revealed = judge.result(_STUDENT, work.sources, only=failed).parts
-    return view.graded(result, quiz, revealed, spec.questions, secrets.keys)
+        return view.unreadable(in_language(result))
+
+    def again(other: Judge, names: list[str]) -> dict[str, PartResult]:
+        return in_language(other.result(_STUDENT, work.sources, only=names)).parts if names else {}
+
+    guessable = [name for name, part in judge.parts.items() if part.guessable]
+    # A judge that has no secrets cannot give them away.
+    at_home = dict.fromkeys(guessable) | again(Judge(spec, checks, sandbox), guessable)
+    failed = [n for n, part in result.parts.items() if part.status == "failed" and part.checks]
+    revealed = again(Judge(spec, checks, sandbox, secrets, reveal=True), failed)
+    return view.graded(in_language(result), at_home, revealed, spec.questions, secrets.keys)
 
 
 if __name__ == "__main__":

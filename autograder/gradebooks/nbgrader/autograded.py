@@ -17,6 +17,7 @@ from autograder.gradebooks.nbgrader.layout import ReleasedCell, ReleasedNotebook
 from autograder.language import _
 from autograder.reports.pages import points
 from autograder.results.model import Result
+from autograder.results.wording import in_language
 from autograder.sources import Source
 from autograder.text import visible
 
@@ -55,7 +56,7 @@ def notebook(
     record: GradingRecord, found: Sequence[SubmittedCell], released: ReleasedNotebook
 ) -> bytes:
     """Makes the notebook. Each known cell comes exactly once, whatever the student did to it."""
-    cells = []
+    cells, said = [], in_language(record.result)
     for number, (own, known) in enumerate(_arranged(found, released), 1):
         code = known.cell_type == "code" if known else own.code
         text = own.text
@@ -70,7 +71,7 @@ def notebook(
         if known:
             cell["metadata"] = _metadata(known)
             if code and known.points is not None and not known.solution:
-                cell["outputs"] = _outputs(record.result, known)
+                cell["outputs"] = _outputs(said, known)
         cells.append(cell)
     stored = json.dumps(msgspec.to_builtins(record), ensure_ascii=False)
     return lesson.notebook_text(cells, autograder=stored).encode(errors="replace")

@@ -10,7 +10,7 @@ from autograder.gradebooks.nbgrader.layout import ReleasedNotebook, test_id
 from autograder.grading.student import KeptWork, Task, loaded
 from autograder.intake.reading import Work
 from autograder.intake.uploads import Upload
-from autograder.language import _, speaking
+from autograder.language import phrase, speaking
 from autograder.results import scoring
 from autograder.results.model import Result
 from autograder.storage import digest
@@ -48,7 +48,7 @@ class NotebookTask(Task[GradedNotebook], frozen=True, kw_only=True):
         result = _weighted(result, self.released)
         with speaking(judge.spec.catalogue):
             if self.bad_timestamp:
-                cause = _(
+                cause = phrase(
                     "timestamp.txt holds no date, so it is not known when this was handed in."
                 )
                 unscored = judge.unscored(self.student, "unreadable", cause)

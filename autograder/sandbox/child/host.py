@@ -1,8 +1,13 @@
-"""Answers the grader's requests. It also runs, in the grader's own process, staff code."""
+"""Does what the grader asks with the student's code, in the order in which it is asked."""
 
+import importlib
+import operator
 import sys
 import traceback
 import warnings
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -10,110 +15,187 @@ from typing import Any
 import numpy as np
 from msgspec import Raw
 
-from autograder.loading.loader import Loader, syntax_error
-from autograder.loading.parsing import Broken
+from autograder.loading.errors import exception_class
+from autograder.loading.loader import Loader
+from autograder.loading.plan import Plan
 from autograder.loading.program import Program
+from autograder.loading.survey import survey
 from autograder.sandbox import wire
 from autograder.sandbox.child import figures
-from autograder.sandbox.child.plain import plain
-from autograder.sandbox.values import File
-from autograder.sandbox.wire import Batch, Call, Open, Outcome, Raised, Replies, Survey
+from autograder.sandbox.child.objects import ChecksFunction, Objects
+from autograder.sandbox.wire import Batch, Outcome, Preload, Replies, Request
+from autograder.values import codec
+from autograder.values.limits import MAX_BYTES, Uncarried
+from autograder.values.stand_ins import Callback, File, Handle
 
-# Libraries too slow to import for each student, by the word that gives them away.
-SLOW_LIBRARIES = {
-    "pandas": "pandas",
-    "scipy": "scipy.linalg",
-    "matplotlib": "matplotlib.pyplot",
-    "pylab": "matplotlib.pyplot",
-    "tqdm": "tqdm",
+# Besides "get", "call", "data", "forget" and "resume". Any other is a function of `operator`.
+_ACTIONS: dict[str, Callable[..., Any]] = {
+    **{use.__name__: use for use in (getattr, setattr, delattr, len, iter, next, reversed, hash)},
+    **{use.__name__: use for use in (repr, str, bool, int, float, complex, round, isinstance)},
+    "reflected": lambda target, name, other: getattr(operator, name)(other, target),
+    "enter": lambda target: target.__enter__(),
+    "exit": lambda target: target.__exit__(None, None, None),
+    "array": np.asarray,
 }
-_MAX_LISTED = 50
-_REQUEST = Open | Batch
+_MESSAGE: Any = Plan | Batch | Preload
+_NOTHING = Raw(wire.encode(Outcome()))
+
+
+def preload(module: str) -> None:
+    """Imports a library ahead of time. If that fails, it will fail for the student in its turn."""
+    with suppress(Exception, SystemExit):
+        imported = importlib.import_module(module)
+        if module == "matplotlib.pyplot" and "matplotlib.backends.backend_agg" not in sys.modules:
+            # The first plot loads the backend, and takes several times as long as the next.
+            imported.contour([[0, 1], [1, 2]])
+            imported.close("all")
+
+
+class _Scope:
+    """One run of the program, with the objects of its present example."""
+
+    def __init__(self, program: Program) -> None:
+        self.loader = Loader(program)
+        self.loaded: dict[str, Any] = {}
+        self.objects = Objects()
 
 
 class Host:
-    def __init__(self, in_child: bool = False) -> None:
-        self._in_child = in_child
-        self._program = Program(Open((), {}, ""))
-        self._loaded: dict[str, tuple[Loader, Any]] = {}
-        self._loader = Loader(self._program)
-        self._outcomes: list[Raw] = []
-        self._plots: set[str] = set()
+    """The child's side of the conversation."""
 
-    def answer(self, request: bytes) -> bytes:
-        message: Open | Batch = wire.decode(request, _REQUEST)  # type: ignore[arg-type]
+    def __init__(self, receive: Callable[[], bytes], send: Callable[[bytes], None]) -> None:
+        self._receive, self._send = receive, send
+        self._program = Program(Plan((), {}))
+        self._scopes: dict[str, _Scope] = {}
+        self._scope = _Scope(self._program)
+        self._waiting: deque[Raw] = deque()
+        self._outcomes: list[Raw] = []
+        self._unsent_bytes = 0
+        self._read_request = codec.trusted_decoder(Request, self._resolve)
+
+    def serve(self) -> None:
+        """Answers until the grader hangs up."""
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            if isinstance(message, Open):
-                return wire.encode(self._open(message))
-            if message.fresh:
-                self._loaded.clear()
-            self._outcomes = []
-            for call in message.calls:
-                self._outcomes.append(Raw(self._call(wire.decode(call, Call))))
-            return wire.encode(Replies(self._outcomes))
+            while True:
+                self._until_resumed()
+                self._outcomes.append(_NOTHING)
 
     def last_words(self, frame: FrameType | None) -> bytes:
         """What was finished, and where the student's code is now."""
         stack = list(traceback.walk_stack(frame))[::-1] if frame else []
-        return wire.encode(Replies(self._outcomes, self._loader.places(stack)))
+        return wire.encode(Replies(self._outcomes, self._scope.loader.places(stack)))
 
-    def _open(self, request: Open) -> Survey:
-        self._program = program = Program(request)
-        self._loaded.clear()
-        mentions = set().union(*(program.mentions(*choice) for choice in program.chosen.values()))
-        definitions = {name: program.describe(name) for name in program.chosen}
-        self._plots = {n for n in request.plots if n in definitions and definitions[n].attempted}
-        if self._plots:
-            mentions.add("matplotlib")
-        broken = [
-            error
-            for module in program.modules
-            for statement in module.statements
-            if isinstance(statement.node, Broken) and (error := syntax_error(statement))
-        ]
-        others = list(program.others.items())[:_MAX_LISTED]
-        return Survey(
-            definitions,
-            {name: len(function.args.args) for name, (_, function) in others},
-            tuple(sorted(mentions & SLOW_LIBRARIES.keys())),
-            tuple(broken[:_MAX_LISTED]),
-        )
+    def _until_resumed(self) -> Request:
+        """A check's function may itself call the student's code, so this nests."""
+        while True:
+            encoded = self._next_request()
+            try:
+                request: Request = self._read_request(encoded)
+                if request.action == "resume":
+                    return request
+                outcome = self._outcome(request)
+            except BaseException as error:
+                outcome = wire.encode(Outcome(raised=self._scope.loader.describe(error)))
+            self._outcomes.append(Raw(outcome))
+            self._unsent_bytes += len(outcome)
 
-    def _target(self, name: str) -> Any:
-        if name not in self._loaded:
-            self._loader = Loader(self._program)
-            choice = self._program.chosen.get(name) or (self._program.others[name][0], name)
-            self._loaded[name] = self._loader, self._loader.load(*choice)
-        self._loader, target = self._loaded[name]
-        return target
+    def _next_request(self) -> Raw:
+        if self._unsent_bytes > wire.BATCH_BYTES:
+            self._waiting.clear()
+        while not self._waiting:
+            if self._outcomes:
+                self._send(wire.encode(Replies(self._outcomes)))
+                self._outcomes, self._unsent_bytes = [], 0
+            self._take(wire.decode(self._receive(), _MESSAGE))
+        return self._waiting.popleft()
 
-    def _call(self, call: Call) -> bytes:
+    def _take(self, message: Plan | Batch | Preload) -> None:
+        if isinstance(message, Batch):
+            if message.fresh or message.scope not in self._scopes:
+                self._scopes[message.scope] = _Scope(self._program)
+            self._scope = self._scopes[message.scope]
+            self._waiting.extend(message.requests)
+        elif isinstance(message, Plan):
+            self._program = Program(message)
+            self._scopes.clear()
+            self._send(wire.encode(survey(self._program)))
+        else:
+            for module in message.modules:
+                preload(module)
+            self._send(wire.encode(None))
+
+    def _resolve(self, stand_in: Handle | Callback) -> Any:
+        if isinstance(stand_in, Handle):
+            return self._target(stand_in.key)
+        made = ChecksFunction(stand_in.number, self._call_back)
+        return self._scope.objects.functions.setdefault(stand_in.number, made)
+
+    def _target(self, key: str | int) -> Any:
+        scope = self._scope
+        if isinstance(key, int):
+            return scope.objects.held[key]
+        if key not in scope.loaded:
+            scope.loaded[key] = scope.loader.graded(key)
+        return scope.loaded[key]
+
+    def _call_back(self, number: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        scope = self._scope
+        asking = Outcome([list(args), kwargs], callback=number)
+        self._outcomes.append(Raw(wire.encode_outcome(asking, scope.objects.stand_in)))
+        self._waiting.clear()
+        answer = self._until_resumed()
+        self._scope = scope
+        if kinds := answer.kwargs.get("kinds"):
+            raise exception_class(tuple(kinds))(answer.kwargs["text"])
+        return answer.args[0]
+
+    def _outcome(self, request: Request) -> bytes:
+        scope = self._scope
+        if request.action == "forget":
+            scope.objects = Objects()
+            return bytes(_NOTHING)
+        if request.action == "call":
+            found = self._call(request)
+        elif request.action == "get":
+            value = self._target(request.target)
+            found = Outcome(value, scope.loader.half_built(str(request.target)))
+        elif request.action == "data":
+            found = Outcome(scope.objects.data_or_stand_in(self._target(request.target)))
+        else:
+            act = _ACTIONS.get(request.action) or getattr(operator, request.action)
+            found = Outcome(act(self._target(request.target), *request.args))
+        return _encoded(found, request.form, scope.objects)
+
+    def _call(self, request: Request) -> Outcome:
+        args, kwargs, scope = request.args, request.kwargs, self._scope
+        if kwargs or File in map(type, args):
+            args, kwargs = list(map(_laid_out, args)), {k: _laid_out(v) for k, v in kwargs.items()}
+        watched: dict[Any, Any] = dict(enumerate(args)) | kwargs if request.watch else {}
+        before = {key: _snapshot(arg) for key, arg in watched.items()}
+        scope.loader.printed = False
         try:
-            if call.name in self._plots:
+            if request.form == "plot":
                 with figures.watching() as gallery:
-                    returned = self._target(call.name)(*map(_laid_out, call.args or ()))
-                    return wire.encode(Outcome(gallery.panels(returned)))
-            target = self._target(call.name)
-            if call.args is None:
-                return wire.encode(Outcome(plain(target), raised=self._half_built(call.name)))
-            args = _dressed(call.args, call.dress) if call.dress else call.args
-            if File in map(type, args):
-                args = [_laid_out(arg) for arg in args]
-            before = [_snapshot(arg) for arg in args] if call.watch else []
-            self._loader.printed = False
-            value = plain(target(*args))
-            changed = tuple(i for i, old in enumerate(before) if _snapshot(args[i]) != old)
-            return wire.encode(Outcome(value, changed, value is None and self._loader.printed))
-        except BaseException as error:
-            if isinstance(error, KeyboardInterrupt) and not self._in_child:
-                raise
-            return wire.encode(Outcome(raised=self._loader.describe(error)))
+                    return Outcome(gallery.panels(self._target(request.target)(*args, **kwargs)))
+            value = self._target(request.target)(*args, **kwargs)
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")
+        changed = {key: arg for key, arg in watched.items() if _snapshot(arg) != before[key]}
+        return Outcome(value, None, value is None and scope.loader.printed, changed or None)
 
-    def _half_built(self, name: str) -> Raised | None:
-        return self._loader.failure_in(*self._program.chosen[name])
+
+def _encoded(found: Outcome, form: wire.Form, objects: Objects) -> bytes:
+    replace = objects.stand_in if form == "exact" else objects.data_or_stand_in
+    try:
+        value = codec.Writer(replace, labels=form != "numbers").tagged(found.value)
+        changed = found.changed and codec.Writer(objects.stand_in).tagged(found.changed)
+    except Uncarried as error:
+        return wire.encode(Outcome(uncarried=str(error)))
+    encoded = wire.encode(Outcome(value, found.raised, found.printed, changed))
+    if len(encoded) > 2 * MAX_BYTES:
+        return wire.encode(Outcome(uncarried=f"a value of over {MAX_BYTES >> 20} MB"))
+    return encoded
 
 
 def _laid_out(arg: Any) -> Any:
@@ -125,15 +207,11 @@ def _laid_out(arg: Any) -> Any:
     return arg.name
 
 
-def _snapshot(arg: Any) -> object:
-    return (arg.shape, arg.tobytes()) if isinstance(arg, np.ndarray) else repr(arg)
-
-
-def _dressed(args: list[Any], dress: wire.Dress) -> list[Any]:
-    vectors = [i for i, arg in enumerate(args) if getattr(arg, "ndim", 0) == 1]
-    args = [arg[:, None] if i in vectors else arg for i, arg in enumerate(args)]
-    if dress == "matrix_row" and vectors:
-        args[vectors[-1]] = args[vectors[-1]].T
-    if dress == "columns":
-        return args
-    return [np.asmatrix(arg) if isinstance(arg, np.ndarray) else arg for arg in args]
+def _snapshot(arg: Any) -> bytes:
+    """Drawing from a generator is using it, and does not count as a change."""
+    if hasattr(arg, "bit_generator") or type(arg).__name__ in ("Random", "RandomState"):
+        return b""
+    try:
+        return codec.encode(arg, id)
+    except Uncarried:
+        return b"?"

@@ -60,7 +60,8 @@ def limit_resources() -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def serve(host: Host, reading: int, writing: int) -> NoReturn:
+def serve(reading: int, writing: int) -> NoReturn:
+    """Answers the grader on these descriptors."""
     random.seed(0)
 
     def send(payload: bytes) -> None:
@@ -68,11 +69,13 @@ def serve(host: Host, reading: int, writing: int) -> NoReturn:
         while rest:
             rest = rest[os.write(writing, rest) :]
 
-    def receive(size: int) -> bytes:
+    def read(size: int) -> bytes:
         data = bytearray()
         while len(data) < size:
             data += os.read(reading, size - len(data)) or os._exit(0)
         return bytes(data)
+
+    host = Host(lambda: read(*wire.HEADER.unpack(read(wire.HEADER.size))), send)
 
     def interrupted(signum: int, frame: FrameType | None) -> NoReturn:
         # It exits rather than raises, since a bare `except` would swallow an exception.
@@ -84,9 +87,7 @@ def serve(host: Host, reading: int, writing: int) -> NoReturn:
     try:
         signal.signal(signal.SIGTERM, interrupted)
         send(wire.encode(os.getpid()))
-        while True:
-            (size,) = wire.HEADER.unpack(receive(wire.HEADER.size))
-            send(host.answer(receive(size)))
+        host.serve()
     finally:
         os._exit(1)
 
@@ -103,4 +104,4 @@ def spawned() -> NoReturn:
     threading.Thread(target=exit_with_parent, args=[psutil.Process(int(sys.argv[-1]))]).start()
     prepare()
     limit_resources()
-    serve(Host(in_child=True), reading, writing)
+    serve(reading, writing)

@@ -1,0 +1,135 @@
+"""The quiz as a part of the grade."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from autograder.checks.returns import as_data
+from autograder.diagnosis import failures
+from autograder.evaluation.parts.base import Part
+from autograder.evaluation.run import SubmissionRun
+from autograder.language import joined, phrase
+from autograder.quiz import answers as quiz
+from autograder.results.model import Answer, Failure, PartResult, PartStatus, Place
+from autograder.sandbox import wire
+from autograder.sandbox.session import Session, Stop
+from autograder.sources import Source
+from autograder.spec.manifest import QUIZ, QUIZ_NAMES
+from autograder.values.display import shown
+
+_MAX_LINES = 2000
+_MAX_STRAY_NAMES = 5
+_TABLE = QUIZ_NAMES[0]
+_GET_TABLE = wire.request(QUIZ, "get", form="numbers")
+
+
+class QuizPart(Part):
+    """With no keys, it is worth nothing, and passes once every answer is well formed."""
+
+    guessable = True
+
+    def start(self, run: SubmissionRun) -> None:
+        run.results[self.name] = self._marked(run)
+
+    def result(self, run: SubmissionRun) -> PartResult:
+        return run.results[self.name]
+
+    def _marked(self, run: SubmissionRun) -> PartResult:
+        if stopped := run.stopped_under(self.name):
+            return self.blocked(stopped)
+        spec, keys = self.context.spec, self.context.secrets.keys if self.context.secrets else {}
+        definition = run.survey.definitions.get(self.name)
+        table, status, failure = _table(run.session()) if definition else ({}, None, None)
+        notes: list[str] = []
+        if (
+            definition
+            and failure
+            and not table
+            and (table := _retyped(definition.place, run.sources))
+        ):
+            notes.append(
+                phrase(
+                    "Python cannot run {table}, but your answers were read all the same. {error}",
+                    table=_TABLE,
+                    error=failure.problem,
+                )
+            )
+            status, failure = None, None
+        run.answers = answers = quiz.mark(spec.questions, table, spec.wordings, keys)
+        graded = {name: answers[name] for name, q in spec.questions.items() if q.graded}
+        if graded and all(answer.status == "missing" for answer in graded.values()):
+            status = status or "unattempted"
+        if not (lines := _left_to_do(graded)):
+            status, failure = "passed", None
+        elif failure is None or table:
+            cause = [failure.problem] if failure else []
+            failure = Failure(
+                joined("\n", *cause, *lines), traceback=failure.traceback if failure else ()
+            )
+        return PartResult(
+            status or "failed",
+            float(sum(spec.questions[n].points for n, a in graded.items() if a.status == "right")),
+            self.points if keys else 0.0,
+            failure=failure,
+            definition=definition.place if definition else None,
+            notes=(*notes, *_stray(table, answers), *_on_practice(answers, graded)),
+        )
+
+
+def _left_to_do(graded: Mapping[str, Answer]) -> list[str]:
+    lines = [joined(": ", name, a.remark) for name, a in graded.items() if a.status == "malformed"]
+    missing = [name for name, answer in graded.items() if answer.status == "missing"]
+    if missing and len(missing) == len(graded):
+        lines.append(phrase("No answers yet. Fill in {table}.", table=_TABLE))
+    elif missing:
+        lines.append(phrase("Not answered yet: {items}.", items=", ".join(missing)))
+    # Which ones stays unsaid: with two choices, "wrong" would give the key away.
+    if any(answer.status == "wrong" for answer in graded.values()):
+        lines.append(phrase("Not every answer is right."))
+    return lines
+
+
+def _stray(table: Mapping[str, Any], answers: Mapping[str, Answer]) -> list[str]:
+    known = {quiz.folded(name) for name in answers}
+    names = [name for name in table if quiz.folded(name) not in known][:_MAX_STRAY_NAMES]
+    return [phrase("{name} is not a question of this quiz.", name=repr(n[:40])) for n in names]
+
+
+def _on_practice(answers: Mapping[str, Answer], graded: Mapping[str, Answer]) -> list[str]:
+    notes: list[str] = []
+    for name, answer in answers.items():
+        if name in graded:
+            continue
+        if answer.status == "right":
+            notes.append(phrase("{name}: right. {why}", name=name, why=phrase(answer.remark)))
+        elif answer.status == "wrong":
+            notes.append(phrase("{name}: not quite. {why}", name=name, why=phrase(answer.remark)))
+        elif answer.status == "malformed":
+            notes.append(joined(": ", name, answer.remark))
+    return notes
+
+
+def _retyped(place: Place, sources: Sequence[Source]) -> dict[str, object]:
+    """One missing quote or full-width comma would otherwise cost every answer."""
+    for source in sources:
+        for cell in source.cells:
+            if (source.path, cell.number) == (place.file, place.cell):
+                return quiz.table_as_text(cell.text.split("\n")[place.line - 1 :][:_MAX_LINES])
+    return {}
+
+
+def _table(session: Session) -> tuple[dict[str, Any], PartStatus | None, Failure | None]:
+    try:
+        outcome = wire.outcome(session.run(QUIZ, [_GET_TABLE], fresh=True)[0])
+    except (Stop, wire.WireError) as error:
+        stop = error if isinstance(error, Stop) else session.reject(QUIZ)
+        return {}, failures.stop_status(stop), failures.of_stop(stop, session.seconds)
+    failure = failures.of_exception(outcome.raised) if outcome.raised else None
+    if isinstance(outcome.value, dict):
+        entries = outcome.value.items()
+        return (
+            {n if isinstance(n, str) else shown(n): as_data(v) for n, v in entries},
+            None,
+            failure,
+        )
+    problem = phrase("{table} should be a dictionary, as in the handout.", table=_TABLE)
+    return {}, "error", failure or Failure(problem)

@@ -1,0 +1,104 @@
+"""A result's texts. They are stored in English, as templates and values, and translated last."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from msgspec.structs import replace
+
+from autograder.language import Phrase, _, phrase, speaking
+from autograder.results.model import Failure, PartResult, Place, Result, Wording
+
+Role = Literal["check", "call", "problem", "value", "place"]
+
+
+def where(place: Place) -> Phrase:
+    """The file, cell and line."""
+    if place.cell is None:
+        return phrase("{file}, line {line}", file=place.file, line=place.line)
+    values = {"file": place.file, "cell": place.cell, "line": place.line}
+    return phrase("{file}, cell {cell}, line {line}", **values)
+
+
+def lines(failure: Failure) -> Iterator[tuple[Role, str]]:
+    """A failure as a student reads it, in the language in use, wherever it is plain text."""
+    if failure.check:
+        yield "check", _("Check: {title}").format(title=failure.check)
+    if failure.call:
+        yield "call", failure.call
+    yield "problem", failure.problem
+    if failure.expected:
+        yield "value", _("Expected: {value}").format(value=failure.expected)
+    if failure.got:
+        yield "value", _("Got: {value}").format(value=failure.got)
+    for place in failure.traceback:
+        yield "place", f"{_(where(place))}: {place.code}"
+
+
+def message(part: PartResult) -> str:
+    """The hint and the failure together."""
+    failure = [text for _role, text in lines(part.failure)] if part.failure else []
+    return "\n".join(filter(None, [f"{part.mistake_title} {part.hint}".strip(), *failure]))
+
+
+def stored(result: Result) -> Result:
+    """The result as plain data, in English, with what is needed to translate it."""
+    wordings = dict(result.wordings)
+
+    def plain(text: str) -> str:
+        if not isinstance(text, Phrase):
+            return text
+        if text.values:
+            wordings[str(text)] = _wording(text)
+        return str(text)
+
+    with speaking({}):
+        return replace(_reworded(result, plain), wordings=wordings)
+
+
+def in_language(result: Result) -> Result:
+    """A stored result in the language in use."""
+
+    def translated(text: str) -> str:
+        return _(_phrase(result.wordings[text]) if text in result.wordings else text)
+
+    return replace(_reworded(result, translated), wordings={})
+
+
+def _wording(said: Phrase) -> Wording:
+    values = {name: _wording(v) if isinstance(v, Phrase) else v for name, v in said.values.items()}
+    return Wording(said.template, values)
+
+
+def _phrase(wording: Wording) -> Phrase:
+    values = {
+        name: _phrase(v) if isinstance(v, Wording) else v for name, v in wording.values.items()
+    }
+    return phrase(wording.template, **values)
+
+
+def _reworded(result: Result, change: Callable[[str], str]) -> Result:
+    """The result with `change` applied to each text that is ours or an author's."""
+    return replace(
+        result,
+        message=change(result.message),
+        notes=tuple(map(change, result.notes)),
+        parts={name: _reworded_part(part, change) for name, part in result.parts.items()},
+        answers={
+            name: replace(answer, remark=change(answer.remark)) if answer.remark else answer
+            for name, answer in result.answers.items()
+        },
+    )
+
+
+def _reworded_part(part: PartResult, change: Callable[[str], str]) -> PartResult:
+    if part.notes:
+        part = replace(part, notes=tuple(map(change, part.notes)))
+    if not (failure := part.failure):
+        return part
+    part = replace(
+        part,
+        mistake_title=change(part.mistake_title),
+        hint=change(part.hint),
+        failure=replace(failure, check=change(failure.check), problem=change(failure.problem)),
+    )
+    return replace(part, message=message(part))
