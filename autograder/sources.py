@@ -15,3 +15,5 @@ class Source(Struct, frozen=True):
 
     path: str
     cells: tuple[Cell, ...]
+    # The name and the text of each written answer.
+    written: tuple[tuple[str, str], ...] = ()

@@ -62,6 +62,15 @@ def normal_eqn(X, y):
     raise NotImplementedError
 
 
+# **In your own words.** You have a million examples with 100,000 features each. Would you use
+# gradient descent or the normal equation, and why?
+r"""
+BEGIN ANSWER written-1
+YOUR ANSWER HERE
+END ANSWER
+"""
+
+
 quiz_answers = {
     # Practice, not graded. You have photos of fruit, each tagged with the fruit's name, and
     # want to name the fruit in new photos. What kind of learning is that?

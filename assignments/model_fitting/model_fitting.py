@@ -180,6 +180,15 @@ def dependent_features(X):
     raise NotImplementedError
 
 
+# **In your own words.** A friend adds $x^2$ and $x^3$ to a model of house prices, keeps the same
+# learning rate, and now gets a cost of `nan`. What happened, and what would you tell them to do?
+r"""
+BEGIN ANSWER written-1
+YOUR ANSWER HERE
+END ANSWER
+"""
+
+
 quiz_answers = {
     # Practice, not graded. The costs after the first four steps are 12, 31, 85 and 240. What
     # is the descent doing?

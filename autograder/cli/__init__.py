@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from autograder.cli import author, export, instructor, student
+from autograder.cli import author, export, instructor, marks, student
 from autograder.errors import UserError
 
 
@@ -36,6 +36,6 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-for _module in (instructor, export, student, author):
+for _module in (instructor, marks, export, student, author):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -5,13 +5,14 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal
 
 from autograder.course import code_texts, markers
 from autograder.course.assignment import Assignment
 from autograder.errors import AuthorError
+from autograder.intake import written
 from autograder.language import _, is_wide, line_breaks
 from autograder.loading.names import effects
 from autograder.quiz.answers import letters
@@ -31,8 +32,9 @@ from autograder.handout.notebook import check, ready"""
 class LessonCell:
     role: Role
     source: str
-    # What a solution or check cell is for; the points of a written answer.
+    # What a solution or check cell is for, or a written answer's name.
     part: str = ""
+    # Of a written answer.
     points: float = 0.0
 
 
@@ -63,6 +65,9 @@ def solved_script(assignment: Assignment) -> str:
 def cells(assignment: Assignment) -> list[LessonCell]:
     """The student's version, in the language in use."""
     lesson = [made for cell in reference_cells(assignment) for made in _converted(assignment, cell)]
+    questions = [index for index, cell in enumerate(lesson) if cell.role == "written"]
+    for number, index in enumerate(questions, 1):
+        lesson[index] = replace(lesson[index], part=f"written-{number}")
     if assignment.questions and not any(cell.role == "quiz" for cell in lesson):
         lesson += _quiz(assignment)
     checked = {cell.part for cell in lesson if cell.role == "check"}
@@ -180,9 +185,33 @@ def script(assignment: Assignment) -> str:
     )
     blocks = [code_texts.docstring(f"{_(assignment.manifest.title)}\n\n{header}")]
     blocks += [
-        c.source for c in cells(assignment) if c.role in ("given", "solution", "variable", "quiz")
+        _written_in_script(cell) if cell.role == "written" else cell.source
+        for cell in cells(assignment)
+        if cell.role not in ("text", "check", "demo")
     ]
     return blocks[0] + "\n\n" + "\n\n\n".join(blocks[1:]) + "\n"
+
+
+def _written_in_script(cell: LessonCell) -> str:
+    """The question as a comment, and a string for the answer, in which any text may stand."""
+    question = "\n".join(f"# {line}".rstrip() for line in cell.source.splitlines())
+    place = f"{written.BEGIN} {cell.part}\n{_(written.PLACEHOLDER)}\n{written.END}"
+    return f'{question}\nr"""\n{place}\n"""'
+
+
+def _written_in_notebook(cell: LessonCell) -> list[LessonCell]:
+    """The marks are in the cells round the answer, so that a student cannot type over them."""
+    texts = (
+        f"{cell.source}\n\n<!-- {written.BEGIN} {cell.part} -->",
+        _(written.PLACEHOLDER),
+        f"<!-- {written.END} -->\n\n---",
+    )
+    return [LessonCell("text", text) for text in texts]
+
+
+def written_points(assignment: Assignment) -> dict[str, float]:
+    """What each written answer is worth where it is scored, by its name."""
+    return {cell.part: float(cell.points) for cell in cells(assignment) if cell.role == "written"}
 
 
 def notebook_cell(cell: LessonCell, identifier: str) -> dict[str, Any]:
@@ -200,8 +229,12 @@ def notebook_text(made: list[dict[str, Any]], **metadata: Any) -> str:
 
 
 def notebook(assignment: Assignment) -> str:
-    """Without written answers, which only a course on nbgrader can mark."""
-    kept = [cell for cell in cells(assignment) if cell.role != "written"]
+    """The handout's notebook, as JSON."""
+    kept = [
+        made
+        for cell in cells(assignment)
+        for made in (_written_in_notebook(cell) if cell.role == "written" else [cell])
+    ]
     return notebook_text([notebook_cell(cell, f"cell-{n}") for n, cell in enumerate(kept, 1)])
 
 

@@ -17,6 +17,7 @@ from autograder.course import translations
 from autograder.course.assignment import Assignment
 from autograder.course.course import secret_seed
 from autograder.evaluation.judge import Judge
+from autograder.results.store import DrawnInputs
 from autograder.sandbox import canary
 from autograder.sandbox.launch import Isolation, Policy
 from autograder.spec.compiled import PublicSpec, Recording, Secrets
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 PRACTICE_SEED = "practice"
+# By check: each example's encoded arguments, and whether it is the same under every seed.
+_Examples = dict[str, list[tuple[bytes, bool]]]
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Prepared:
     assignment: Assignment
     spec: PublicSpec
     secrets: Secrets
+    # What `secrets.grading` was recorded from. It does not travel to a worker.
+    inputs: DrawnInputs | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         # Checks are functions of no importable module, so a spawned worker collects its own.
@@ -71,8 +76,16 @@ def policy(assignment: Assignment, isolation: Isolation, *private: Path) -> Poli
     return Policy(isolation, assignment.data, secrets)
 
 
-def prepare(assignment: Assignment, language: str = "en", grading: bool = True) -> Prepared:
-    """Compiles it, or reads what is kept. Without `grading`, no secret inputs are drawn."""
+def prepare(
+    assignment: Assignment,
+    language: str = "en",
+    grading: bool = True,
+    inputs: DrawnInputs | None = None,
+) -> Prepared:
+    """Compiles it, or reads what is kept. Without `grading`, no secret inputs are drawn.
+
+    Earlier `inputs` are used in place of the course's own, unless a check has been edited since.
+    """
     from filelock import FileLock
 
     catalogue = translations.catalogue(assignment, language)
@@ -81,11 +94,14 @@ def prepare(assignment: Assignment, language: str = "en", grading: bool = True) 
         cache = _Cache(assignment, cleanup)
         spec, secrets = cache.kept("spec", tuple[PublicSpec, Secrets], cache.everything, cache.spec)
         if grading:
-            seed = secret_seed(assignment.state)
-            build = functools.partial(cache.recording, "grading", seed)
-            recording = cache.kept("grading", Recording, digest(cache.everything, seed), build)
-            secrets = replace(secrets, grading=recording)
-    return Prepared(assignment, replace(spec, language=language, catalogue=catalogue), secrets)
+            inputs = cache.inputs("grading", secret_seed(assignment.state), inputs)
+            key, build = (
+                digest(cache.everything, inputs.examples),
+                functools.partial(cache.recording, inputs),
+            )
+            secrets = replace(secrets, grading=cache.kept("grading", Recording, key, build))
+    spec = replace(spec, language=language, catalogue=catalogue)
+    return Prepared(assignment, spec, secrets, inputs)
 
 
 def practice_judge(assignment: Assignment, language: str = "en", reveal: bool = False) -> Judge:
@@ -135,20 +151,41 @@ class _Cache:
         write_whole(self._path(name), msgspec.msgpack.encode((key, built)))
         return built
 
-    def recording(self, name: str, seed: str) -> Recording:
+    def inputs(self, name: str, seed: str, given: DrawnInputs | None = None) -> DrawnInputs:
         """A seed alone does not reproduce the examples, so they are kept until a check changes."""
         assignment, file = self._assignment, f"{name}-examples"
         files = assignment.check_files(assignment.public) + assignment.check_files(assignment.staff)
-        kind = dict[str, list[tuple[bytes, bool]]]
-        earlier = [digest(version, seed) for version in assignment.earlier_checks]
+        version, earlier = digest_files(files), assignment.earlier_checks
+        if given and given.checks == version:
+            return given
 
-        def draw() -> dict[str, list[tuple[bytes, bool]]]:
-            return self._builder.draw(seed, self._stored(file, kind, earlier))
+        def draw(kept: _Examples | None) -> msgspec.Raw:
+            return msgspec.Raw(msgspec.msgpack.encode(self._builder.draw(seed, kept)))
 
-        return self._builder.record(self.kept(file, kind, digest(digest_files(files), seed), draw))
+        if given and given.checks in earlier:
+            examples = draw(msgspec.msgpack.decode(given.examples, type=_Examples))
+        else:
+            keys = [digest(each, seed) for each in earlier]
+            examples = self.kept(
+                file,
+                msgspec.Raw,
+                digest(version, seed),
+                lambda: draw(self._stored(file, _Examples, keys)),
+            )
+        return DrawnInputs(version, bytes(examples))
+
+    def recording(self, inputs: DrawnInputs) -> Recording:
+        """Records the reference's answers to the inputs."""
+        return self._builder.record(msgspec.msgpack.decode(inputs.examples, type=_Examples))
 
     def spec(self) -> tuple[PublicSpec, Secrets]:
         """All that does not depend on the course's seed."""
-        return self._builder.spec(
-            self.recording("practice", PRACTICE_SEED)
-        ), self._builder.secrets()
+        from autograder.course.lesson import written_points
+
+        spec = self._builder.spec(self.recording(self.inputs("practice", PRACTICE_SEED)))
+        written = written_points(self._assignment)
+        scored = {
+            name: most for name, most in written.items() if most and spec.manifest.score_written
+        }
+        spec = replace(spec, points=spec.points | scored, written=tuple(written))
+        return spec, self._builder.secrets()

@@ -27,6 +27,8 @@ def override(store: Store, student: str, part: str, new: Override | None) -> Sum
             return
         require_known("student", student, store.run().students)
         require_known("part", part, points)
+        if part in prepared.spec.written:
+            raise UserError(f"{part} is a written answer. Give it a mark with `marks`.")
         if not new:
             raise UserError(f"{student} has no override for {part}.")
         if not 0 <= new.score <= points[part]:

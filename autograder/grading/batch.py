@@ -74,7 +74,8 @@ def opened(store: Store, run: Run) -> Iterator[tuple[JudgeSetup, Sandbox]]:
     isolation: Isolation = "none" if run.trusted else "landlock"
     rules = policy(assignment, isolation, Path(run.submissions), store.folder)
     with canary.started(rules) as sandbox:
-        yield JudgeSetup(prepare(assignment, run.language), rules, run.reveal), sandbox
+        prepared = prepare(assignment, run.language, inputs=store.inputs())
+        yield JudgeSetup(prepared, rules, run.reveal), sandbox
 
 
 def grade_class(

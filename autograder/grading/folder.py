@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
+from autograder.evaluation.parts.written import answer_in
 from autograder.grading import members
 from autograder.grading.loop import slim
 from autograder.grading.student import KeptWork, Task
@@ -19,8 +20,8 @@ from autograder.intake.uploads import Upload
 from autograder.quiz.answers import is_right
 from autograder.reports import classroom, feedback, grades_csv
 from autograder.reports.summary import Summary, named
-from autograder.results import scoring
-from autograder.results.model import Override, Result
+from autograder.results import marks, scoring
+from autograder.results.model import Override, Result, WrittenAnswer
 from autograder.results.store import Adjustments, Run, Store
 from autograder.storage import digest
 
@@ -37,13 +38,22 @@ class PageTask(Task[GradedPage], frozen=True, kw_only=True):
     """Applies the staff's adjustments to one student's result, and renders the feedback."""
 
     overrides: dict[str, Override]
+    entries: dict[str, marks.Entry]
 
     def outcome(
         self, judge: Judge, result: Result, work: Work, upload: Upload | KeptWork
     ) -> GradedPage:
-        result = scoring.overridden(result, self.overrides, judge.spec.points)
+        spec = judge.spec
+        written = {
+            name: WrittenAnswer(
+                answer_in(work.sources, name, spec) or "", spec.points.get(name, 0.0)
+            )
+            for name in spec.written
+        }
+        result = scoring.overridden(result, self.overrides, spec.automatic_points())
+        result = marks.applied(replace(result, written=written), self.entries)
         keys = judge.keys if judge.reveal else None
-        page = feedback.render(result, work.sources, judge.spec, keys).encode(errors="replace")
+        page = feedback.render(result, work.sources, spec, keys).encode(errors="replace")
         return GradedPage(result, page, KeptWork(upload.digest, work, self.identity))
 
 
@@ -65,7 +75,7 @@ class ResultsFolder:
         self._members = members.gather(store, self._roster.submissions, prune)
         self._require_work_for(adjustments)
         self._adjustments = adjustments.renamed(self._members.renamed)
-        self._points = setup.prepared.spec.points
+        self._points = setup.prepared.spec.automatic_points()
         self.setup = replace_field(setup, prepared=with_accepted(setup.prepared, adjustments))
         # An accepted answer concerns only those who gave it, until pages show the key.
         self._basis = (self.setup if setup.reveal else setup).fingerprint
@@ -91,12 +101,14 @@ class ResultsFolder:
         tasks = []
         for name, source in self._members.sources.items():
             overrides = scoring.capped(self._adjustments.overrides.get(name, {}), self._points)
+            entries = self._adjustments.marks.get(name, {})
             tasks.append(
                 PageTask(
                     student=name,
                     identity=source.identity,
                     source=source,
-                    basis=digest(self._basis, repr(overrides)),
+                    basis=digest(self._basis, repr((overrides, entries))),
+                    entries=entries,
                     overrides=overrides,
                 )
             )
@@ -108,6 +120,8 @@ class ResultsFolder:
 
     def begin(self, unchanged: Sequence[str]) -> None:
         self._store.begin(self._run, self._adjustments, self._members.dropped)
+        if inputs := self.setup.prepared.inputs:
+            self._store.save_inputs(inputs)
 
     def save(self, outcomes: Sequence[GradedPage]) -> None:
         for each in outcomes:
@@ -118,14 +132,16 @@ class ResultsFolder:
         results.sort(key=lambda result: result.student)
         prepared, run = self.setup.prepared, replace(self._run, holds_work=True)
         report = classroom.render(results, prepared.spec, prepared.secrets.keys, run.skipped)
-        self._store.finish(run, report, grades_csv.render(results, list(self._points), run.absent))
+        self._store.finish(
+            run, report, grades_csv.render(results, list(prepared.spec.points), run.absent)
+        )
         return Summary(
             results,
             reused,
             self._store.folder,
             skipped=list(run.skipped),
             absent=list(run.absent),
-            warnings=list(self._warnings()),
+            warnings=[*_marking_warnings(results), *self._warnings()],
             reading=self._roster.reading,
         )
 
@@ -143,14 +159,32 @@ class ResultsFolder:
                     f"{name} has adjustments, but is not among the submissions. If that student "
                     "has another name now, enter them again under it."
                 )
-            for part, override in self._adjustments.overrides.get(name, {}).items():
-                if part not in self._points:
-                    yield f"{name} has an override for {part}, which is no longer a part."
-                elif override.score > (most := self._points[part]):
-                    yield (
-                        f"{name} has an override of {override.score:g} for {part}, which is now "
-                        f"worth {most:g}. It counts as {most:g}."
-                    )
+            yield from self._outgrown(name)
+
+    def _outgrown(self, student: str) -> Iterator[str]:
+        """Names the scores that staff gave for parts that have since shrunk or gone."""
+        given = {
+            part: each.score for part, each in self._adjustments.overrides.get(student, {}).items()
+        }
+        given |= marks.scores(self._adjustments.marks.get(student, {}))
+        for part, score in given.items():
+            if (most := self.setup.prepared.spec.points.get(part)) is None:
+                yield f"{student} was given {score:g} for {part}, which is no longer scored."
+            elif score > most:
+                yield (
+                    f"{student} was given {score:g} for {part}, which is now worth {most:g}. "
+                    f"It counts as {most:g}."
+                )
+
+
+def _marking_warnings(results: Sequence[Result]) -> Iterator[str]:
+    """Names the students whose written answers wait for a marker."""
+    unmarked = [r.student for r in results if r.status == "graded" and r.score is None]
+    if unmarked:
+        yield f"No score until their written answers are marked, with `marks`: {named(unmarked)}."
+    changed = [r.student for r in results if any(each.changed for each in r.written.values())]
+    if changed:
+        yield f"An answer has changed since it was marked. The mark still counts: {named(changed)}."
 
 
 def with_accepted(prepared: Prepared, adjustments: Adjustments) -> Prepared:

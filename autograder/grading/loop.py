@@ -126,7 +126,8 @@ def slim(result: Result) -> Result:
         )
         for name, part in result.parts.items()
     }
-    return replace(result, parts=parts, wordings={})
+    written = {name: replace(answer, text="") for name, answer in result.written.items()}
+    return replace(result, parts=parts, written=written, wordings={})
 
 
 def _with_progress(outcomes: Iterable[T], total: int) -> Iterable[T]:

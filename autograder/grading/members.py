@@ -28,14 +28,14 @@ class Members:
 def gather(store: Store, submissions: Sequence[Submission], prune: bool) -> Members:
     """Adds the folder's earlier students to `submissions`, unless they are to be pruned."""
     members = Members({each.student: each for each in submissions})
-    by_name = {_folded(each.student): each for each in submissions}
+    by_name = {folded(each.student): each for each in submissions}
     by_id: dict[tuple[str, str], Submission] = {
         (each.identity.lms, each.identity.id): each for each in submissions if each.identity
     }
     earlier = store.run().students if store.exists() else ()
     for name in [name for name in earlier if name not in members.sources]:
         kept = store.kept_work(name, KeptWork) or store.result_if_whole(name)
-        if same := by_name.get(_folded(name)) or _with_same_id(kept, by_id):
+        if same := by_name.get(folded(name)) or _with_same_id(kept, by_id):
             members.renamed[name] = same.student
         if same or prune or not kept:
             members.dropped.append(name)
@@ -46,8 +46,8 @@ def gather(store: Store, submissions: Sequence[Submission], prune: bool) -> Memb
     return members
 
 
-def _folded(name: str) -> str:
-    """On macOS and Windows, names that fold alike share their files."""
+def folded(name: str) -> str:
+    """A name without its case and form. No two students of a class have the same."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 

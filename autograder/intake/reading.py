@@ -9,7 +9,7 @@ from itertools import count
 from msgspec import Struct
 
 from autograder.errors import UserError
-from autograder.intake import archives, limits, names, notebooks
+from autograder.intake import archives, limits, names, notebooks, written
 from autograder.intake.flaws import Flaw, Refused
 from autograder.intake.names import FileKind
 from autograder.intake.submissions import Item
@@ -88,15 +88,16 @@ class _Reader:
             except Refused as refusal:
                 self.flaws.append((path, refusal.flaw))
 
-    def source(self, path: str, cells: Iterable[Cell]) -> Source:
+    def source(self, path: str, cells: Iterable[Cell], texts: Iterable[str] = ()) -> Source:
         kept = tuple(
             Cell(c.number, c.text.replace("\r\n", "\n").replace("\r", "\n")) for c in cells
         )
-        size = sum(len(cell.text) for cell in kept)
+        answers = written.answers(texts)
+        size = sum(len(cell.text) for cell in kept) + sum(len(text) for _name, text in answers)
         if size > self.code_left:
             raise Refused(Flaw.TOO_MUCH_CODE)
         self.code_left -= size
-        return Source(path, kept)
+        return Source(path, kept, answers)
 
     def _read(self, path: str, data: bytes, depth: int) -> None:
         match _content(path, data):
@@ -108,10 +109,11 @@ class _Reader:
                 cells = notebooks.code_cells(data, self.cells_seen)
                 if not any(cell.text.strip() for cell in cells):
                     raise Refused(Flaw.NO_CODE_CELLS)
-                self.sources.append(self.source(path, cells))
+                every = notebooks.all_cells(data) if written.BEGIN.encode() in data else []
+                self.sources.append(self.source(path, cells, [cell[1] for cell in every]))
             case FileKind.SCRIPT:
                 text = data.decode("utf-8-sig", "replace")
-                self.sources.append(self.source(path, [Cell(None, text)]))
+                self.sources.append(self.source(path, [Cell(None, text)], [text]))
             case _:
                 self.ignored.append(path)
 

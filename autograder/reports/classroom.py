@@ -11,6 +11,7 @@ from markupsafe import Markup
 from autograder.language import speaking
 from autograder.reports import listing, pages, tally
 from autograder.reports.quiz_review import in_words
+from autograder.results import scoring
 from autograder.results.model import Result
 from autograder.results.wording import where
 from autograder.spec.compiled import Key, PublicSpec
@@ -37,13 +38,14 @@ def render(
         f"Unrecognised {number} in {group.parts[0]}"
         for number, group in enumerate(unnamed[:MAX_GROUPS], 1)
     ]
-    unscored = [result for result in results if result.score is None]
+    unscored = [result for result in results if result.status != "graded"]
     with speaking({}):
         return pages.render(
             "classroom",
             title=spec.manifest.title,
             count=len(results),
-            graded=len(scores),
+            graded=len(results) - len(unscored),
+            unmarked=len(results) - len(unscored) - len(scores),
             median=median(scores) if scores else None,
             mean=fmean(scores) if scores else None,
             max_score=sum(spec.points.values()),
@@ -53,7 +55,7 @@ def render(
             skipped=skipped[:MAX_SKIPPED],
             skipped_count=len(skipped),
             bins=tally.distribution(results),
-            rates=tally.rates(results, parts),
+            rates=tally.rates(results, list(spec.automatic_points())),
             mistakes=mistakes,
             unnamed=unnamed[:MAX_GROUPS],
             rare=unnamed[MAX_GROUPS:],
@@ -106,7 +108,7 @@ def _table(
             result.status,
             visible(clipped(result.message, _MAX_MESSAGE)),
             result.score,
-            [part.score if (part := result.parts.get(name)) else None for name in parts],
+            [scoring.known_score(result, name) for name in parts],
             memberships.get(result.student, ()),
             any(part.override for part in result.parts.values()),
         )

@@ -42,6 +42,14 @@ class ManualItem(Struct, frozen=True):
     max_score: float
     answer: str = ""
     comment: str = ""
+    # Whether no person gave the score, since the answer was left untouched.
+    untouched: bool = False
+    # Whether the score was given to an earlier version of the answer.
+    changed: bool = False
+
+    @property
+    def state(self) -> str:
+        return "missing" if self.untouched else "pending" if self.score is None else "marked"
 
 
 class Extra(Struct, frozen=True, kw_only=True):
@@ -65,11 +73,11 @@ def render(
     extra: Extra | None = None,
 ) -> str:
     """Without `keys`, the page does not say which graded quiz answers are right."""
-    score, max_score = result.score, result.max_score
-    if extra:
-        score, max_score = extra.total, extra.max_total
     with speaking(spec.catalogue):
         result = in_language(result)
+        extra = extra or Extra(
+            total=result.score, max_total=result.max_score, items=_written(result)
+        )
         voice = _voice(spec.catalogue)
         quiz = quiz_review.review(spec.questions, result.answers, keys or {})
         return pages.render(
@@ -77,9 +85,9 @@ def render(
             result=result,
             language=spec.language.replace("_", "-"),
             title=_(spec.manifest.title),
-            score=score,
-            max_score=max_score,
-            extra=extra or Extra(total=None, max_total=0.0),
+            score=extra.total,
+            max_score=extra.max_total,
+            extra=extra,
             parts=_parts(result),
             quiz_part=QUIZ,
             quiz=Markup("".join(map(voice.question, quiz))),
@@ -91,6 +99,25 @@ def render(
             draw=plot.draw,
             where=lambda place: _(where(place)),
         )
+
+
+def written_title(number: int, count: int) -> str:
+    """The heading of one of `count` written answers."""
+    return _("Written answer") if count == 1 else _("Written answer {number}").format(number=number)
+
+
+def _written(result: Result) -> tuple[ManualItem, ...]:
+    return tuple(
+        ManualItem(
+            written_title(number, len(result.written)),
+            answer.mark,
+            answer.points,
+            answer.text,
+            changed=answer.changed,
+        )
+        for number, answer in enumerate(result.written.values(), 1)
+        if answer.points
+    )
 
 
 class _Voice:
@@ -122,9 +149,10 @@ def _voice(catalogue: Mapping[str, str]) -> _Voice:
 
 
 def _parts(result: Result) -> dict[str, PartResult]:
-    """Without the notes on practice items, whose explanations are shown beside their questions."""
-    if not (quiz := result.parts.get(QUIZ)) or not quiz.notes:
-        return result.parts
+    """Without written answers and the notes on practice items, which are shown elsewhere."""
+    parts = {name: part for name, part in result.parts.items() if not part.by_hand}
+    if not (quiz := parts.get(QUIZ)) or not quiz.notes:
+        return parts
     remarks = [a.remark for a in result.answers.values() if a.remark and a.status != "malformed"]
     notes = tuple(note for note in quiz.notes if not any(remark in note for remark in remarks))
-    return result.parts | {QUIZ: replace(quiz, notes=notes)}
+    return parts | {QUIZ: replace(quiz, notes=notes)}

@@ -6,30 +6,48 @@ import re
 from collections.abc import Collection, Sequence
 
 from autograder.results.model import Result
+from autograder.results.scoring import known_score
 from autograder.text import visible
 
-# Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
-_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@－＝＋＠])')
+# Where the list separator is a semicolon, a spreadsheet starts a new cell after each one, and
+# takes no notice of the quotes round a line break.
+_FORMULA = re.compile(r"""(^|;)(?=[\s"']*[-=+@－＝＋＠])""", re.MULTILINE)
+_GUARD = re.compile(r"""(^|;)'(?=[\s"']*[-=+@－＝＋＠])""", re.MULTILINE)
 
 
 def render(results: Sequence[Result], parts: Sequence[str], absent: Collection[str] = ()) -> str:
-    """The table. `absent` students are those kept from an earlier run."""
+    """Makes the table. `absent` students are those kept from an earlier run."""
     absent = set(absent)
-    from_lms = any(result.identity for result in results)
+    header = ["student", "status", "score", "max_score", *parts]
+    for columns, wanted in (
+        (["adjustment", "comment"], any(r.adjustment or r.comment for r in results)),
+        (["name", "lms_id", "late"], any(r.identity for r in results)),
+        (["absent"], bool(absent)),
+    ):
+        header += columns if wanted else []
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    header = ["student", "status", "score", "max_score", *parts]
-    header += ["name", "lms_id", "late"] if from_lms else []
-    writer.writerow([*header, "absent"] if absent else header)
+    writer.writerow(header)
     for result in results:
-        row = [_text(result.student), result.status, _score(result.score), _score(result.max_score)]
-        row += [_score(result.parts[name].score) if name in result.parts else "" for name in parts]
-        if who := result.identity:
-            row += [_text(who.name), _text(who.id), _flag(who.late)]
-        elif from_lms:
-            row += ["", "", ""]
-        writer.writerow([*row, _flag(result.student in absent)] if absent else row)
+        row = [
+            guarded(result.student),
+            result.status,
+            *map(_score, (result.score, result.max_score)),
+        ]
+        row += [_score(known_score(result, name)) for name in parts]
+        others = _other_cells(result) | {"absent": _flag(result.student in absent)}
+        writer.writerow(row + [others.get(name, "") for name in header[len(row) :]])
     return text.getvalue()
+
+
+def _other_cells(result: Result) -> dict[str, str]:
+    cells = {
+        "adjustment": "" if result.score is None else _score(result.adjustment),
+        "comment": guarded(" ".join(result.comment.split())),
+    }
+    if who := result.identity:
+        cells |= {"name": guarded(who.name), "lms_id": guarded(who.id), "late": _flag(who.late)}
+    return cells
 
 
 def _score(score: float | None) -> str:
@@ -40,5 +58,11 @@ def _flag(value: bool) -> str:
     return "true" if value else "false"
 
 
-def _text(text: str) -> str:
-    return _FORMULA.sub(r"\1'", visible(text, one_line=True))
+def guarded(text: str, one_line: bool = True) -> str:
+    """Puts an apostrophe wherever a spreadsheet might take the text for a formula."""
+    return _FORMULA.sub(r"\1'", visible(text, one_line=one_line))
+
+
+def without_guards(text: str) -> str:
+    """Takes out the apostrophes that `guarded` put in."""
+    return _GUARD.sub(r"\1", text)

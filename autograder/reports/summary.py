@@ -36,16 +36,15 @@ def show(console: Console, summary: Summary) -> None:
     results, reused = summary.results, summary.reused
     if summary.reading:
         console.print(plain(summary.reading), soft_wrap=True)
-    graded = [result for result in results if result.score is not None]
+    graded = [result for result in results if result.status == "graded"]
     line = f"Graded {len(graded)} of {len(results)} submissions"
     line += f" ({reused} unchanged since the last run)." if reused else "."
+    if scores := [result.score for result in results if result.score is not None]:
+        line += f" Mean score {sum(scores) / len(scores):.1f} / {graded[0].max_score:g}."
+    console.print(line, highlight=False, soft_wrap=True)
     if graded:
-        mean = sum(result.score or 0 for result in graded) / len(graded)
-        console.print(f"{line} Mean score {mean:.1f} / {graded[0].max_score:g}.", highlight=False)
         console.print(_by_part(graded))
-    else:
-        console.print(line, highlight=False)
-    unscored = [result for result in results if result.score is None]
+    unscored = [result for result in results if result.status != "graded"]
     unscored.sort(key=lambda result: result.status)
     lines = [f"{r.student}: {r.status}. {' '.join(r.message.split())[:300]}" for r in unscored]
     _listed(console, "No score, so please look at these:", lines)
@@ -59,6 +58,8 @@ def _by_part(results: Sequence[Result]) -> Table:
     table = Table("part", "passed", "mean", "commonest mistake", box=box.SIMPLE_HEAD)
     table.columns[1].justify = table.columns[2].justify = "right"
     for name, first in results[0].parts.items():
+        if first.by_hand:
+            continue
         parts = [result.parts[name] for result in results if name in result.parts]
         passed = sum(part.status == "passed" for part in parts)
         mean = sum(part.score for part in parts) / len(parts)

@@ -70,8 +70,10 @@ def _progress(result: Result, scores: bool) -> Table:
     for name, part in result.parts.items():
         mark, style, words = _STATUS[part.status]
         if part.status == "passed" and not part.max_score:
-            words = N_("all answered")
-        score = f"{part.score:g} / {part.max_score:g}" if scores else _count(part)
+            words = N_("for staff to mark") if part.by_hand else N_("all answered")
+        score = (
+            f"{part.score:g} / {part.max_score:g}" if scores and not part.by_hand else _count(part)
+        )
         table.add_row(Text(f" {mark} {name}", style), Text(score, justify="right"), _(words))
     if scores:
         total = Text(f"{result.score:g} / {result.max_score:g}", "bold", justify="right")

@@ -9,7 +9,9 @@ from autograder.results.identity import Identity
 FORMAT = 1
 
 Status = Literal["graded", "unreadable", "grader_error"]
-PartStatus = Literal["passed", "failed", "error", "timeout", "unattempted", "blocked"]
+PartStatus = Literal[
+    "passed", "failed", "error", "timeout", "unattempted", "blocked", "unmarked", "marked"
+]
 AnswerStatus = Literal["right", "wrong", "missing", "malformed", "answered"]
 
 
@@ -75,6 +77,8 @@ class PartResult(Struct, frozen=True):
     override: Override | None = None
     # The line to look at, where running the code has shown one.
     suspect: Place | None = None
+    # Whether a person gives the score. A results folder then has it `unmarked` or `marked`.
+    by_hand: bool = False
     # The student's wrong helpers, in place of which right ones were used.
     helpers: tuple[str, ...] = ()
 
@@ -95,6 +99,18 @@ class Wording(Struct, frozen=True, array_like=True):
     values: "dict[str, str | int | float | Wording]" = {}
 
 
+class WrittenAnswer(Struct, frozen=True):
+    """An answer in words, which a person marks."""
+
+    # Empty if none was found.
+    text: str
+    # 0 where the assignment does not score it.
+    points: float
+    mark: float | None = None
+    # Whether the mark was given to another text than this.
+    changed: bool = False
+
+
 class Result(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     student: str
@@ -107,6 +123,11 @@ class Result(Struct, frozen=True, kw_only=True):
     message: str = ""
     notes: tuple[str, ...] = ()
     answers: dict[str, Answer] = {}
+    # Filled in by a results folder, as are the next two.
+    written: dict[str, WrittenAnswer] = {}
+    # The points that staff added or took off. `score` includes them.
+    adjustment: float = 0.0
+    comment: str = ""
     identity: Identity | None = None
     # Covers the submission, the assignment, the engine and the options.
     fingerprint: str = ""

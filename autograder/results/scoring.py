@@ -31,6 +31,12 @@ def total(parts: Mapping[str, PartResult]) -> float:
     return round(sum(part.score for part in parts.values()), 6)
 
 
+def known_score(result: Result, name: str) -> float | None:
+    """A part's score, or None if it has not been graded or marked."""
+    part = result.parts.get(name)
+    return part.score if part and part.status != "unmarked" else None
+
+
 def capped(overrides: Mapping[str, Override], points: Mapping[str, float]) -> dict[str, Override]:
     """The overrides of the present parts, none above what its part is now worth."""
     return {
@@ -48,6 +54,6 @@ def overridden(
     for name in (name for name in points if name in overrides):
         part = parts.get(name) or PartResult("unattempted", 0.0, points[name])
         parts[name] = replace(part, score=overrides[name].score, override=overrides[name])
-    if not overrides or parts.keys() != points.keys():
+    if not overrides or not parts.keys() >= points.keys():
         return replace(result, parts=parts)
     return replace(result, status="graded", parts=parts, score=total(parts))

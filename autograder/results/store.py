@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.errors import UserError
+from autograder.results.marks import Entry
 from autograder.results.model import FORMAT, Override, Result
 from autograder.storage import UNFINISHED, private_folder, write_whole
 
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 # Each holds one file for every student, with this ending.
 _STUDENT_FOLDERS = {"work": ".json", "feedback": ".html", "results": ".json"}
+_INPUTS = "grading-inputs.msgpack"
 
 
 class Run(Struct, frozen=True, kw_only=True):
@@ -40,6 +42,15 @@ class Run(Struct, frozen=True, kw_only=True):
     holds_work: bool = False
 
 
+class DrawnInputs(Struct, frozen=True):
+    """The grading inputs, which are secret."""
+
+    # The digest of the files of checks that they were drawn for.
+    checks: str
+    # Encoded, as in the course's state folder.
+    examples: bytes
+
+
 class Adjustments(Struct, frozen=True, kw_only=True):
     """What staff have decided. It holds for every later run."""
 
@@ -48,22 +59,34 @@ class Adjustments(Struct, frozen=True, kw_only=True):
     overrides: dict[str, dict[str, Override]] = {}
     # By quiz item: further answers that earn its points.
     accepted: dict[str, tuple[str, ...]] = {}
+    # What was read from marks sheets: by student, then by column.
+    marks: dict[str, dict[str, Entry]] = {}
 
     def students(self) -> list[str]:
         """Those who have an adjustment of their own."""
-        return sorted(name for name, own in self.overrides.items() if own)
+        return sorted(
+            {name for each in (self.overrides, self.marks) for name in each if each[name]}
+        )
 
     def concerning(self, student: str) -> object:
         """All that bears on one student's grade, to be compared."""
-        return self.overrides.get(student, {}), self.accepted
+        return self.overrides.get(student, {}), self.marks.get(student, {}), self.accepted
 
     def renamed(self, names: Mapping[str, str]) -> "Adjustments":
         """Moves each former name's adjustments to the present name."""
-        overrides = dict(self.overrides)
-        for former, name in names.items():
-            if former in overrides:
-                overrides[name] = overrides.get(name, {}) | overrides.pop(former)
-        return replace(self, overrides=overrides)
+        return replace(
+            self, overrides=_moved(self.overrides, names), marks=_moved(self.marks, names)
+        )
+
+
+def _moved(
+    by_student: dict[str, dict[str, T]], names: Mapping[str, str]
+) -> dict[str, dict[str, T]]:
+    moved = dict(by_student)
+    for former, name in names.items():
+        if former in moved:
+            moved[name] = moved.get(name, {}) | moved.pop(former)
+    return moved
 
 
 class Store:
@@ -133,9 +156,25 @@ class Store:
         stored = (self.folder / "adjustments.json").exists()
         return self._read("adjustments.json", Adjustments) if stored else Adjustments()
 
+    def inputs(self) -> DrawnInputs | None:
+        """The inputs that the folder's students were graded on."""
+        path = self.folder / _INPUTS
+        try:
+            return msgspec.msgpack.decode(path.read_bytes(), type=DrawnInputs)
+        except FileNotFoundError:
+            return None
+        except msgspec.DecodeError as error:
+            advice = "Delete it, to grade everyone again on the course's present inputs."
+            raise UserError(f"{path} cannot be read: {error}. {advice}") from None
+
+    def save_inputs(self, inputs: DrawnInputs) -> None:
+        """Stores the inputs that every later run is to use."""
+        if inputs != self.inputs():
+            self.write(_INPUTS, msgspec.msgpack.encode(inputs))
+
     def save(self, result: Result, feedback: bytes, work: Struct) -> None:
         """Stores one student. The result goes last: it is the sign that they are done."""
-        self.write(f"work/{result.student}.json", msgspec.json.encode(work, enc_hook=str))
+        self.write(f"work/{result.student}.json", msgspec.json.encode(work))
         self.write(f"feedback/{result.student}.html", feedback)
         self.write(f"results/{result.student}.json", _pretty(result))
 

@@ -102,6 +102,12 @@ class PublicSpec(Struct, frozen=True):
     language: str = "en"
     catalogue: dict[str, str] = {}
     libraries: Libraries = Libraries()
+    # The names of the written answers. Those that are scored are in `points` too.
+    written: tuple[str, ...] = ()
+
+    def automatic_points(self) -> dict[str, float]:
+        """The points of the parts that no person has to mark."""
+        return {name: most for name, most in self.points.items() if name not in self.written}
 
 
 class Key(Struct, frozen=True):

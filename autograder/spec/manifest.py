@@ -58,6 +58,8 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     # With the functions' parameters: variables that it is a mistake to read from the top level.
     never_global: tuple[str, ...] = ()
     cpu_seconds: float = 3.0
+    # Whether written answers earn their points outside nbgrader, where they always do.
+    score_written: bool = False
 
     def declared(self) -> dict[str, Declared]:
         """The functions, classes and variables."""

@@ -155,7 +155,10 @@ def test_workers_may_die_and_join_midway(dask, prepared, judge, submissions, tmp
     moved = replace(prepared, assignment=replace(prepared.assignment, root=course))
     setup = workers.JudgeSetup(moved, policy(moved.assignment, "landlock"))
     found = discover(submissions).submissions * 2
-    jobs = [PageTask(student=each.student, source=each, basis="", overrides={}) for each in found]
+    jobs = [
+        PageTask(student=each.student, source=each, basis="", overrides={}, entries={})
+        for each in found
+    ]
     dask.resize(2)
     with closing(cluster.grade_all(setup, jobs, dask.address)) as results:
         # Whoever joins from here on has only what is sent to it.

@@ -40,6 +40,7 @@ def course(tmp_path, prepared):
 def as_released(out):
     """Takes away what version 0.1.0 did not store."""
     shutil.rmtree(out / "work")
+    (out / "grading-inputs.msgpack").unlink()
     run = json.loads((out / "run.json").read_text())
     kept = ("format", "assignment", "course", "submissions", "students")
     (out / "run.json").write_text(json.dumps({name: run[name] for name in kept}))
@@ -141,11 +142,27 @@ def test_a_folder_keeps_to_its_course(hand_in, grade, command, column, course, f
     assert "(1 unchanged" in grade("class", "--course", "elsewhere")
 
 
+def test_a_folder_keeps_to_its_inputs_until_a_check_is_edited(hand_in, grade, command, course):
+    hand_in("class", "ada.py", "ben.py")
+    grade("class", "--course", course.root)
+    inputs, shown = Store(Path("out")).inputs(), command("reproduce", "out", "ben")
+    # As on another machine, or under another account.
+    for name in ("seed", f"{NAME}/grading.msgpack", f"{NAME}/grading-examples.msgpack"):
+        (course.state / name).unlink()
+    assert "(1 unchanged" in command("override", "out", "ada", "compute_cost", 10, *REASON)
+    assert command("reproduce", "out", "ben") == shown
+
+    with open(next(course.public.glob("test_*.py")), "a") as checks:
+        checks.write("# Edited.\n")
+    assert "unchanged" not in grade("class")
+    assert Store(Path("out")).inputs().examples != inputs.examples
+
+
 def test_an_override_never_exceeds_lowered_points(hand_in, grade, command, column, course):
     hand_in("class", "ada.py")
     grade("class", "--course", course.root)
     command("override", "out", "ada", "quiz", 15, *REASON)
     quiz = course.public / "quiz.toml"
     quiz.write_text(quiz.read_text().replace("[samuel]\n", "[samuel]\npoints = 0.5\n"))
-    assert "override of 15 for quiz, which is now worth 14.5" in grade("class")
+    assert "was given 15 for quiz, which is now worth 14.5" in grade("class")
     assert (column("quiz"), column()) == ({"ada": "14.5"}, {"ada": "79.5"})

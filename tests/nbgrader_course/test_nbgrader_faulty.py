@@ -148,6 +148,8 @@ def test_the_export_leaves_unreadable_and_unmarked_work_empty(graded):
 def test_a_written_answer_in_a_new_code_cell_is_left_to_a_person(graded):
     assert graded.grades("new_cell")["written-1"] == (None, True)
     assert "Not marked yet" in graded.feedback("new_cell")
+    assert graded.grades("skips")["written-1"] == (0, False)
+    assert "Marked by staff" not in graded.feedback("skips")
 
 
 def test_pasted_pictures_reach_the_marker(graded):

@@ -4,6 +4,7 @@ from autograder.evaluation.parts.base import Context, Part
 from autograder.evaluation.parts.defined import DefinedPart, VariablePart
 from autograder.evaluation.parts.joint import JointPart
 from autograder.evaluation.parts.quiz import QuizPart
+from autograder.evaluation.parts.written import WrittenPart
 
 __all__ = ["Context", "Part", "parts_of"]
 
@@ -15,6 +16,7 @@ def parts_of(context: Context) -> dict[str, Part]:
         **dict.fromkeys([*manifest.functions, *manifest.classes], DefinedPart),
         **dict.fromkeys(manifest.variables, VariablePart),
         **dict.fromkeys(manifest.parts, JointPart),
+        **dict.fromkeys(context.spec.written, WrittenPart),
     }
     parts: dict[str, Part] = {}
     for name in context.spec.points:

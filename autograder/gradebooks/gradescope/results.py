@@ -26,6 +26,10 @@ def graded(
     """
     tests = []
     for name, part in result.parts.items():
+        if part.by_hand:
+            # Its points come from Gradescope's own rubric.
+            tests += [_test(name, part)] if part.failure else []
+            continue
         score = {"score": part.score, "max_score": part.max_score}
         if name in guessable:
             if at_home := guessable[name]:

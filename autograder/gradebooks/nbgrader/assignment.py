@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from msgspec import structs
 from nbgrader.exchange import ExchangeFactory, default
 
 from autograder.course import course as courses
@@ -34,6 +36,9 @@ class CourseAssignment:
         self._converter, self.settings = converter, chosen
         self.folders = CourseFolders(converter.coursedir, name)
         prepared = prepare(self._assignment(name), chosen.language)
+        # Here a written answer is a cell of the gradebook, and not one of our parts.
+        spec = structs.replace(prepared.spec, points=prepared.spec.automatic_points())
+        prepared = replace(prepared, spec=spec)
         isolation: Isolation = "none" if chosen.trust_submissions else "landlock"
         rules = policy(prepared.assignment, isolation, *self.folders.private())
         self.setup = JudgeSetup(prepared, rules, chosen.reveal)

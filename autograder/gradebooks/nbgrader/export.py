@@ -1,5 +1,6 @@
 """`nbgrader export`, with an empty score for work that is not wholly graded and marked."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -64,6 +65,8 @@ class Export(CsvExportPlugin):  # type: ignore[misc]
             stock = CsvExportPlugin(
                 to=str(folder / "grades.csv"), student=self.student, assignment=self.assignment
             )
+            # It would announce the temporary file.
+            stock.log = logging.Logger(__name__, logging.WARNING)
             stock.export(gradebook)
             lines = Path(stock.to).read_text().split("\n")
         self.log.info("Exporting grades to %s", target)

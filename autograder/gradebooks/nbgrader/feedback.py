@@ -54,6 +54,7 @@ def page(
                 cell.points or 0.0,
                 record.answers.get(cell.name) or "",
                 entry.comments.get(cell.name, ""),
+                untouched=record.answers.get(cell.name) == "" and entry.manual[cell.name] is None,
             )
             for number, cell in enumerate(by_hand, 1)
         )
@@ -77,4 +78,4 @@ def page(
 def _title(cell: ReleasedCell, number: int, count: int) -> str:
     if cell.cell_type == "code" or cell.task:
         return cell.name
-    return _("Written answer") if count == 1 else _("Written answer {number}").format(number=number)
+    return feedback.written_title(number, count)

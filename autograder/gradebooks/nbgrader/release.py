@@ -15,6 +15,7 @@ from autograder.errors import UserError
 from autograder.gradebooks.nbgrader import configuration, layout, settings
 from autograder.gradebooks.nbgrader.folders import CourseFolders, write_all
 from autograder.gradebooks.nbgrader.settings import Settings
+from autograder.intake.written import PLACEHOLDER
 from autograder.language import _, speaking
 from autograder.storage import digest
 
@@ -84,9 +85,9 @@ def _cells(prepared: Prepared, marks: tuple[str, str]) -> Iterator[dict[str, Any
             made["metadata"] = {"deletable": False}
         elif cell.role == "written":
             yield made
-            answer = LessonCell("written", _("YOUR ANSWER HERE"))
+            answer = LessonCell("written", _(PLACEHOLDER))
             made = lesson.notebook_cell(answer, f"cell-{number}-answer")
-            made["metadata"] = layout.metadata(f"written-{nth}", cell.points, solution=True)
+            made["metadata"] = layout.metadata(cell.part, cell.points, solution=True)
         yield made
 
 

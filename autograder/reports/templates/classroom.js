@@ -10,9 +10,10 @@ const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase
 
 const rows = JSON.parse(find("#rows").textContent).map(
   ([student, link, name, id, late, status, message, score, parts, groups, overridden]) => {
-    const flags = [STATUS[status], late && "Late", overridden && "Overridden"].filter(Boolean);
+    const state = STATUS[status] ?? (score === null && "To be marked");
+    const flags = [state, late && "Late", overridden && "Overridden"].filter(Boolean);
     const found = [...new Set(groups)].map((group) => labels[group]);
-    const detail = score === null ? message : found.join(" · ");
+    const detail = STATUS[status] ? message : found.join(" · ");
     const tags = [...groups.map(String), late && "late", score === null && "attention"];
     const remarks = [...flags, detail].join(" ").trim();
     return { ...parts, student, link, name, id, score, flags, detail, remarks, tags };

@@ -1,0 +1,1 @@
+"""Marking by hand in a spreadsheet: written answers, adjustments and comments."""
