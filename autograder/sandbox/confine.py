@@ -10,7 +10,7 @@ import site
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ _SYSTEM_FOLDERS = (
 _ALLOWED_CALLS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync
     fstat stat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat
-    getdents64 getcwd chdir unlink unlinkat rename renameat renameat2
+    getdents64 getcwd chdir rmdir unlink unlinkat rename renameat renameat2
     brk mmap munmap mremap mprotect madvise mbind futex
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
@@ -33,6 +33,7 @@ _ALLOWED_CALLS = """
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
 _CAPABILITY_VERSION_3 = 0x20080522
 _UNUSED_ID = 61_347
+_OWN_MAP = "/proc/self/maps"
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -51,21 +52,31 @@ class Confinement:
             (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0),
             (ctypes.c_uint32 * 6)(),
         )
-        self._files = None if by_user else _file_rules(scratch, data, secrets)
+        self._rules = [] if by_user else list(_file_rules(scratch, data, secrets))
+        self._files = None if by_user else _ruleset(self._rules)
         if by_user:
             scratch.parent.chmod(0o711)
             os.chown(scratch, _UNUSED_ID, _UNUSED_ID)
 
-    def restrict_files(self) -> None:
+    def restrict_files(self, own_map: bool = False) -> list[int]:
+        """`own_map` opens /proc/self/maps too. Gives the descriptors that must stay open."""
+        kept = []
         _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         if self._files is None:
             os.setgroups([])
             os.setgid(_UNUSED_ID)
             os.setuid(_UNUSED_ID)
         else:
+            if own_map:
+                from landlock import FSAccess
+
+                # A rule is tied to an inode, and /proc keeps one only while it is in use.
+                kept.append(os.open(_OWN_MAP, os.O_PATH))
+                self._files = _ruleset([*self._rules, (_OWN_MAP, FSAccess.READ_FILE)])
             ctypes.set_errno(0)  # The binding reads errno even after a success.
             self._files.apply()
         _checked(_libc.capset(*self._no_capabilities))
+        return kept
 
     def restrict_calls(self) -> None:
         _checked(
@@ -92,10 +103,15 @@ def _system_call_filter() -> bytes:
     for name in _ALLOWED_CALLS:
         allow(name)
     # Before its third version, Landlock lets O_TRUNC empty a file that is opened to be read.
+    # O_TMPFILE leaves no trace in the folder. Without it, libraries make a file and unlink it.
+    nameless = os.O_TMPFILE & ~os.O_DIRECTORY
     for name, flags in (("open", 1), ("openat", 2)):
-        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, nameless | os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
-            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, nameless | os.O_ACCMODE, mode))
+    # Only folders that the grader can look into and clear.
+    for name, mode in (("mkdir", 1), ("mkdirat", 2)):
+        allow(name, seccomp.Arg(mode, seccomp.MASKED_EQ, 0o700, 0o700))
     # Not F_SETOWN, which can aim a signal at another process.
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
@@ -107,21 +123,28 @@ def _system_call_filter() -> bytes:
         return file.read()
 
 
-def _file_rules(scratch: Path, data: Path, secrets: list[Path]) -> Any:
-    from landlock import FSAccess, Ruleset
+def _file_rules(scratch: Path, data: Path, secrets: list[Path]) -> Iterator[tuple[Path | str, Any]]:
+    """Each path that is opened, with what may be done there."""
+    from landlock import FSAccess
 
     ctypes.set_errno(0)
-    rules = Ruleset()
+    known = FSAccess.all()
     for path in (*_readable(secrets), data):
-        listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
-        rules.allow(path, rules=FSAccess.READ_FILE | listing)
-    writing = FSAccess.READ_FILE | FSAccess.WRITE_FILE | (FSAccess.TRUNCATE & FSAccess.all())
-    rules.allow(os.devnull, rules=writing)
-    # Files but no folders, so that a flat listing bounds and clears all that was written.
-    rules.allow(
-        scratch, rules=writing | FSAccess.READ_DIR | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE
-    )
-    return rules
+        yield path, FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else FSAccess(0))
+    writing = FSAccess.READ_FILE | FSAccess.WRITE_FILE | (FSAccess.TRUNCATE & known)
+    yield os.devnull, writing
+    making = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | (FSAccess.REFER & known)
+    yield scratch, writing | making | FSAccess.READ_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+
+
+def _ruleset(rules: Iterable[tuple[Path | str, Any]]) -> Any:
+    from landlock import Ruleset
+
+    ctypes.set_errno(0)
+    ruleset = Ruleset()
+    for path, access in rules:
+        ruleset.allow(path, rules=access)
+    return ruleset
 
 
 def _readable(secrets: list[Path]) -> Iterator[Path]:

@@ -26,9 +26,6 @@ _SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "Agg",
-    "MPLCONFIGDIR": os.path.join(
-        os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "autograder/matplotlib"
-    ),
 }
 # All of the grader's environment that a confined child sees; the libraries need these to load.
 _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -53,6 +50,11 @@ class Process:
     root: Path
     # Kills it, if need be, and gives its exit code.
     end: Callable[[], int]
+
+
+def _settings() -> dict[str, str]:
+    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return _SETTINGS | {"MPLCONFIGDIR": os.path.abspath(f"{cache}/autograder/matplotlib")}
 
 
 def _python(module: str, function: str, argument: int) -> list[str]:
@@ -84,7 +86,7 @@ class ForkServer:
                 _python("autograder.sandbox.server", "main", theirs.fileno()),
                 pass_fds=[theirs.fileno()],
                 cwd=self._root,
-                env=environment | _SETTINGS | {"TMPDIR": str(self._root / "scratch")},
+                env=environment | _settings() | {"TMPDIR": str(self._root / "scratch")},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 # So that Ctrl-C reaches only the grader, and the server lives to tidy up.
@@ -151,7 +153,7 @@ class Spawner:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=root / "scratch",
-            env=os.environ | _SETTINGS,
+            env=os.environ | _settings(),
             start_new_session=True,
         )
         # Windows cannot wait on a pipe with a time limit, so threads relay through a socket.

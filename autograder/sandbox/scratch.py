@@ -2,12 +2,18 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import accumulate, chain
 from pathlib import Path
 
 MAX_FILES = 1_000
 MAX_BYTES = 32 << 20
+FILE_BYTES = 16 << 20
+# So that the longest path is one that the system accepts.
+MAX_DEPTH = 12
 
 
 def fill(root: Path, data: Mapping[str, bytes]) -> None:
@@ -26,13 +32,7 @@ def reset(root: Path) -> None:
         return
     data, folder = f"{root}/data", f"{root}/scratch"
     links = {name: f"{data}/{name}" for name in os.listdir(data)} | {"data": data}
-    for entry in list(os.scandir(folder)):
-        if entry.is_symlink() and os.readlink(entry) == links.get(entry.name):
-            del links[entry.name]
-        elif entry.is_dir(follow_symlinks=False):
-            shutil.rmtree(entry)
-        else:
-            os.unlink(entry)
+    clear(folder)
     for name, target in links.items():
         os.symlink(target, f"{folder}/{name}")
     os.utime(folder, ns=(0, 0))
@@ -49,14 +49,68 @@ def copy_data_in(root: Path) -> None:
     shutil.copytree(root / "data", root / "scratch" / "data")
 
 
-def overflowing(root: Path) -> bool:
+def clear(folder: str) -> None:
+    """Empties a folder. `rmtree` fails on a deep one, so subfolders are moved to the top first."""
+    folders = []
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False):
+            folders.append(entry.path)
+        else:
+            os.unlink(entry)
+    while folders:
+        emptied = folders.pop()
+        for entry in list(os.scandir(emptied)):
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(f"{folder}/{os.urandom(8).hex()}")
+                os.rename(entry, folders[-1])
+            else:
+                os.unlink(entry)
+        os.rmdir(emptied)
+
+
+def overflowing(root: Path, pid: int, closely: bool) -> bool:
+    """Only an unconfined child can open a file and leave no trace, which `closely` looks for."""
     if _untouched(root):
-        return False
-    size = 0
-    with os.scandir(f"{root}/scratch") as entries:
-        for count, entry in enumerate(entries):
+        return closely and _exceeds(_open_unlinked(pid).values())
+    folder = f"{root}/scratch"
+    # A file that is only mapped cannot be measured, so it counts as the largest there can be.
+    unlinked = dict.fromkeys(_mapped_unlinked(pid, folder), FILE_BYTES) | _open_unlinked(pid)
+    return _exceeds(chain(unlinked.values(), _listed(folder)))
+
+
+def _exceeds(sizes: Iterable[int]) -> bool:
+    totals = enumerate(accumulate(sizes))
+    return any(count >= MAX_FILES or size > MAX_BYTES for count, size in totals)
+
+
+def _listed(folder: str, depth: int = 0) -> Iterator[int]:
+    """The size of everything below a folder, which may change meanwhile."""
+    if depth > MAX_DEPTH:
+        yield sys.maxsize
+        return
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
             with suppress(FileNotFoundError):
-                size += 0 if entry.is_symlink() else entry.stat().st_size
-            if count >= MAX_FILES or size > MAX_BYTES:
-                return True
-    return False
+                yield entry.stat().st_size if entry.is_file(follow_symlinks=False) else 0
+            if entry.is_dir(follow_symlinks=False):
+                yield from _listed(entry.path, depth + 1)
+
+
+def _open_unlinked(pid: int) -> dict[int, int]:
+    """The size, by inode, of each file that has no name and that the process has open."""
+    sizes = {}
+    with suppress(OSError):
+        for descriptor in os.listdir(f"/proc/{pid}/fd"):
+            with suppress(FileNotFoundError):
+                found = os.stat(f"/proc/{pid}/fd/{descriptor}")
+                if stat.S_ISREG(found.st_mode) and not found.st_nlink:
+                    sizes[found.st_ino] = found.st_size
+    return sizes
+
+
+def _mapped_unlinked(pid: int, folder: str) -> Iterator[int]:
+    """The inodes of the folder's former files that the process has mapped into its memory."""
+    with suppress(OSError):
+        for line in Path(f"/proc/{pid}/maps").read_bytes().split(b"\n"):
+            if line.endswith(b" (deleted)") and os.fsencode(folder) in line:
+                yield int(line.split()[4])

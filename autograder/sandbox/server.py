@@ -7,11 +7,11 @@ import ctypes
 import gc
 import importlib.util
 import os
-import shutil
 import signal
 import socket
 import sys
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -61,7 +61,9 @@ def main() -> None:
     except Exception as error:
         control.send(f"{type(error).__name__}: {error}".encode())
     finally:
-        shutil.rmtree(root, ignore_errors=True)
+        with suppress(OSError):
+            scratch.clear(str(root))
+            root.rmdir()
         os._exit(0)
 
 
@@ -116,11 +118,13 @@ def _become_child(channel: int, folder: str, confinement: Confinement | None) ->
     try:
         os.chdir(folder)
         serve.limit_resources()
+        kept = [channel]
         if confinement:
-            confinement.restrict_files()
+            # scikit-learn finds its thread pools through this library, which reads the memory map.
+            kept += confinement.restrict_files(own_map="threadpoolctl" in sys.modules)
         _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-        os.closerange(3, channel)
-        os.closerange(channel + 1, 1 << 16)
+        for below, above in pairwise([2, *sorted(kept), 1 << 16]):
+            os.closerange(below + 1, above)
         if confinement:
             confinement.restrict_calls()
         serve.serve(channel, channel)

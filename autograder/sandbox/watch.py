@@ -72,7 +72,7 @@ class Child:
             unsent = self._exchange(unsent, reply)
             if time.monotonic() >= next_tick:
                 self._charge(budget, waiting=not self._complete(reply))
-                self._check_files()
+                self._check_files(closely=True)
                 if budget.busy + budget.asleep > budget.seconds:
                     reason: Reason = "busy" if budget.busy > budget.asleep else "asleep"
                     last_words = self._interrupt(reply)
@@ -122,8 +122,8 @@ class Child:
         if waiting and (asleep or (sys.platform != "linux" and now == before)):
             budget.asleep += _TICK_SECONDS
 
-    def _check_files(self) -> None:
-        if scratch.overflowing(self._process.root):
+    def _check_files(self, closely: bool = False) -> None:
+        if scratch.overflowing(self._process.root, self._pid, closely):
             raise Halted("files", self.end())
 
     def _interrupt(self, reply: bytearray) -> bytes:

@@ -15,8 +15,9 @@ from autograder.course.prepare import policy
 from autograder.loading.plan import Plan
 from autograder.sandbox import canary, wire
 from autograder.sandbox.launch import Policy, Sandbox
-from autograder.sandbox.session import Session
+from autograder.sandbox.session import Session, Stop
 from autograder.sources import Cell, Source
+from autograder.spec.compiled import Libraries
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -34,11 +35,11 @@ def sandboxes(assignment, prepared):
             yield closed, open_
 
 
-def attempt(sandbox, body, *args):
+def attempt(sandbox, body, *args, loaded=()):
     code = "import os, sys\ndef attempt(*args):\n" + textwrap.indent(textwrap.dedent(body), "    ")
     plan = Plan((Source("s.py", (Cell(None, code),)),), {"attempt": ("attempt",)})
     call = wire.request("attempt", "call", [a if isinstance(a, int) else str(a) for a in args])
-    with Session(sandbox, plan, seconds=5) as session:
+    with Session(sandbox, plan, 5, Libraries(always=loaded)) as session:
         return wire.outcome(session.run("attempt", [call])[0])
 
 
@@ -120,7 +121,7 @@ def test_the_network_is_out_of_reach(sandboxes):
         "os.fork() or os._exit(0)",
         "import _thread\n_thread.start_new_thread(int, ())",
         "os.setsid()",
-        "os.mkdir('folder')",
+        "os.mkdir('closed', 0o300)",
     ],
 )
 def test_no_other_process_can_be_reached_or_started(sandboxes, body):
@@ -156,6 +157,68 @@ def test_scratch_has_the_data_and_nothing_from_the_last_student(sandboxes, assig
     look = "return [os.path.exists('left')] + [len(open(f).read()) for f in args]"
     size = len(assignment.data[name])
     assert attempt(closed, look, name, f"data/{name}").value == [False, size, size]
+
+
+def test_subfolders_can_be_made_and_are_cleared(sandboxes):
+    body = """
+        import shutil, tempfile
+        found = os.path.exists('out')
+        os.makedirs('out/plots')
+        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
+            file.write(b'x')
+            open(folder + '/a', 'w').close()
+            shutil.move(folder + '/a', 'out/plots/a')
+        return found, os.listdir('out/plots')
+    """
+    assert [attempt(sandboxes[0], body).value for _ in range(2)] == [(False, ["a"])] * 2
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "os.mkdir('a')\nfor n in range(1100): os.mkdir(f'a/{n}')",
+        "os.mkdir('a')\nfor n in range(3): open(f'a/{n}', 'w').truncate(15 << 20)",
+        "for n in range(3500): os.mkdir('a'); os.chdir('a')",
+        "os.held = [tempfile.TemporaryFile() for n in range(3)]\n"
+        "for file in os.held: file.truncate(15 << 20)",
+    ],
+)
+def test_scratch_is_bounded_however_it_is_filled(sandboxes, body):
+    for sandbox in sandboxes:
+        with pytest.raises(Stop) as stop:
+            attempt(sandbox, f"import tempfile, time\n{body}\ntime.sleep(0.2)")
+        assert stop.value.reason == "files"
+        assert attempt(sandbox, "return os.path.exists('a')").value is False
+
+
+def test_a_deleted_file_counts_while_it_is_mapped(sandboxes):
+    body = """
+        import ctypes, tempfile
+        for n in range(3):
+            with tempfile.TemporaryFile() as file:
+                file.truncate(15 << 20)
+                ctypes.CDLL(None).mmap(None, 1, 1, 1, file.fileno(), None)
+    """
+    with pytest.raises(Stop) as stop:
+        attempt(sandboxes[0], body)
+    assert stop.value.reason == "files"
+
+
+def test_a_library_may_set_a_timer_as_matplotlib_does_while_it_lists_fonts(sandboxes):
+    body = "import threading\nt = threading.Timer(5, print)\nt.start()\nt.cancel()\nreturn 1"
+    assert attempt(sandboxes[0], body).value == 1
+
+
+def test_libraries_load_with_a_cold_cache_and_find_their_thread_pools(tmp_path, monkeypatch):
+    (tmp_path / "threadpoolctl.py").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    loaded = ("matplotlib.font_manager", "threadpoolctl")
+    read = "return 'numpy' in open(f'/proc/{args[0]}/maps').read()"
+    with Sandbox(Policy("landlock")) as sandbox:
+        assert attempt(sandbox, read, "self", loaded=loaded).value is True
+        assert attempt(sandbox, read, os.getpid(), loaded=loaded).raised.type == "PermissionError"
+    assert list(tmp_path.glob("autograder/matplotlib/fontlist-*.json"))
 
 
 def test_a_child_does_not_outlive_its_turn(sandboxes):

@@ -11,14 +11,13 @@ from typing import NoReturn
 
 import numpy as np
 
-from autograder.sandbox import wire
+from autograder.sandbox import scratch, wire
 from autograder.sandbox.child.host import Host
 
 if sys.platform == "linux":
     import resource
 
 MEMORY_BYTES = 400 << 20
-FILE_BYTES = 16 << 20
 _OPEN_FILES = 32
 _MAX_CALL_DEPTH = 3_000
 
@@ -37,8 +36,11 @@ def prepare() -> None:
 
 
 def _start_no_thread(thread: threading.Thread) -> None:
-    """Confinement allows none, so neither does home. A daemon, as behind a progress bar, can go."""
-    if not thread.daemon:
+    """Confinement allows none, so neither does home.
+
+    Libraries start daemons and timers to report progress, and do their work without them.
+    """
+    if not (thread.daemon or isinstance(thread, threading.Timer)):
         raise RuntimeError("threads are not available to graded code")
     thread.join = lambda timeout=None: None  # type: ignore[method-assign]
 
@@ -51,7 +53,7 @@ def limit_resources() -> None:
     os.close(statm)
     for kind, most in (
         (resource.RLIMIT_AS, size + MEMORY_BYTES),
-        (resource.RLIMIT_FSIZE, FILE_BYTES),
+        (resource.RLIMIT_FSIZE, scratch.FILE_BYTES),
         (resource.RLIMIT_NOFILE, _OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
     ):
