@@ -20,6 +20,7 @@ from msgspec.structs import replace
 from autograder.errors import UserError
 from autograder.gradebooks.lms import export as lms
 from autograder.gradebooks.lms.grades import (
+    CHANGED,
     DRAFT,
     LATE,
     LEFT_ALONE,
@@ -28,7 +29,7 @@ from autograder.gradebooks.lms.grades import (
     NO_SUBMISSION,
     REPLACED,
 )
-from autograder.results.model import PartResult
+from autograder.results.model import PartResult, WrittenAnswer
 
 JOSE = {
     "canvas": of("canvas", 101),
@@ -270,6 +271,14 @@ def test_moodles_comment_replaces_only_an_earlier_one_of_ours(export):
     assert column(first, 8) == ["007 [autograder: 80/100; cost 10/20 (You used a[i&#93; &lt; b)]"]
     _, second = export(first.replace(")]", ")] See me."), of("moodle", 104, 90))
     assert column(second, 8) == ["007  See me. [autograder: 90/100]"]
+
+
+def test_what_markers_entered_is_shown(export):
+    written = {"why": WrittenAnswer("Because.", 5, 4, changed=True)}
+    marked = replace(JOSE["moodle"], written=written, adjustment=-2.5, comment="A day\nlate.")
+    upload, text = export(MOODLE, marked)
+    assert column(text, 8)[0].endswith("[autograder: 80/100; adjustment -2.5; A day late.]")
+    assert listed(upload)[CHANGED] == ["s101: why"]
 
 
 def test_blackboard_uploads_no_other_grades_in_any_order_of_columns(export):

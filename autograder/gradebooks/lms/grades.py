@@ -15,11 +15,12 @@ from autograder.results.model import Result
 REPLACED = "Replaced an earlier grade"
 LATE = "Marked late by the LMS"
 DRAFT = "Graded, but only a draft"
+CHANGED = "Marked before the answer changed"
 NO_SUBMISSION = "No submission, so left as they were"
 NO_SCORE = "No score, so left as they were"
 LEFT_ALONE = "Graded, but left as they were"
 NO_ROW = "No row in the gradebook"
-_HEADINGS = REPLACED, LATE, DRAFT, NO_SUBMISSION, NO_SCORE, LEFT_ALONE, NO_ROW
+_HEADINGS = REPLACED, LATE, DRAFT, CHANGED, NO_SUBMISSION, NO_SCORE, LEFT_ALONE, NO_ROW
 # The brackets let a later export replace its own comment, and keep what staff wrote around it.
 _OWN_COMMENT = re.compile(r"\[autograder: [^\]]*\]")
 
@@ -83,6 +84,8 @@ def _remarks(result: Result, grade: str, seat: Seat, sheet: Sheet) -> dict[str, 
         remarks[LATE] = ""
     if seat.is_draft:
         remarks[DRAFT] = ""
+    if changed := [name for name, answer in result.written.items() if answer.changed]:
+        remarks[CHANGED] = f": {', '.join(changed)}"
     return remarks
 
 
@@ -94,12 +97,16 @@ def _enter(result: Result, grade: str, seat: Seat, sheet: Sheet) -> None:
 
 
 def _comment(result: Result) -> str:
-    """Each part's score and mistake, as HTML."""
+    """Each part's score and mistake, and what staff added, as HTML."""
     parts = [
         f"{name} {points(part.score)}/{points(part.max_score)}"
         + (f" ({part.mistake_title.rstrip('.。')})" if part.mistake_title else "")
         for name, part in result.parts.items()
     ]
+    if result.adjustment:
+        parts.append(f"adjustment {result.adjustment:+g}")
+    if result.comment:
+        parts.append(" ".join(result.comment.split()))
     text = "; ".join([f"{points(result.score or 0)}/{points(result.max_score)}", *parts])
     return f"[autograder: {html.escape(text, quote=False).replace(']', '&#93;')}]"
 
