@@ -153,12 +153,14 @@ class ResultsFolder:
             yield f"Removed from this folder: {named(gone)}."
         if fixed := list(self._members.fixed):
             yield f"Not graded again, since this folder lacks their work: {named(fixed)}."
-        for name in self._adjustments.students():
-            if name not in self._run.students or name in self._run.absent:
-                yield (
-                    f"{name} has adjustments, but is not among the submissions. If that student "
-                    "has another name now, enter them again under it."
-                )
+        adjusted = self._adjustments.students()
+        present = set(self._run.students) - set(self._run.absent)
+        if missing := [name for name in adjusted if name not in present]:
+            yield (
+                f"These have adjustments, but are not among the submissions: {named(missing)}. "
+                "If one has another name now, enter the adjustments again under it."
+            )
+        for name in adjusted:
             yield from self._outgrown(name)
 
     def _outgrown(self, student: str) -> Iterator[str]:

@@ -151,6 +151,9 @@ def test_a_mark_on_a_changed_answer_is_flagged(graded, command, column, hand_in)
     assert "The mark still counts: 007, ada." in shown
     assert column() == {"007": "101.0", "ada": "102.0"}
     assert "earlier version" in page("ada")
+    assert "Took 0 new" in command("marks", "out", "--from", "a.csv")
+    other = fill("other.csv", {"ada": {MARK: 3}})
+    assert "'2' is stored" in command("marks", "out", "--from", other, code=1)
 
     command("marks", "out", "--out", "sheet.csv")
     assert "has changed since it was given 2" in rows()["ada"]["note"]

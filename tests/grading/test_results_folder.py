@@ -62,10 +62,13 @@ def test_a_straggler_joins_the_class_until_it_is_pruned(hand_in, grade, command,
     assert column("absent")["ada"] == "true"
 
     shown = grade("late", "--prune")
-    assert "Removed from this folder: ada, ben." in shown and "ada has adjustments" in shown
+    assert (
+        "Removed from this folder: ada, ben." in shown
+        and "not among the submissions: ada." in shown
+    )
     assert column() == {"cy": "80.0"}
     assert not [path for path in files() if path.stem in ("ada", "ben")]
-    assert "has adjustments" not in command("override", "out", "ada", "compute_cost", "--undo")
+    assert "have adjustments" not in command("override", "out", "ada", "compute_cost", "--undo")
 
 
 def test_an_override_follows_a_student_whom_the_lms_renames(hand_in, grade, command, column):
@@ -90,7 +93,7 @@ def test_a_renamed_file_is_not_guessed_to_be_the_same_student(hand_in, grade, co
     grade("class")
     command("override", "out", "ben", "compute_cost", 10, *REASON)
     Path("class/ben.py").rename("class/benjamin.py")
-    assert "ben has adjustments, but is not among the submissions" in grade("class")
+    assert "have adjustments, but are not among the submissions: ben." in grade("class")
     assert column() == {"ben": "89.0", "benjamin": "79.0"}
 
 

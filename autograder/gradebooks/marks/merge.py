@@ -32,10 +32,15 @@ class Edit:
         """Whether these facts held when the marker's sheet was written."""
         return self.row.student.stamp(*facts) in self.row.stamps
 
-    def entry(self) -> Entry:
+    @property
+    def is_current(self) -> bool:
+        """False for a mark that was given to an earlier answer than the present one."""
         answer = self.row.student.answer(self.column)
-        if answer and self.row.stamps and not self.saw(answer):
-            answer = "an earlier one"
+        return not answer or not self.row.stamps or self.saw(answer)
+
+    def entry(self) -> Entry:
+        """What is stored for it."""
+        answer = self.row.student.answer(self.column) if self.is_current else "an earlier one"
         return Entry(self.value, str(self.row.path.resolve()), answer)
 
     def __str__(self) -> str:
@@ -59,21 +64,22 @@ def merged(rows: Iterable[FilledRow], overrule: bool = False) -> Merged:
     outcome = Merged()
     for (name, column), edits in by_cell.items():
         # Of equal marks, one that was given to the present answer is kept.
-        edit = max(edits, key=lambda each: each.entry().answer == each.row.student.answer(column))
+        edit = max(edits, key=lambda each: each.is_current)
         student, new = edit.row.student, edit.entry()
         old, shown = student.entries.get(column), student.value(column)
         if len({each.value for each in edits}) > 1:
             outcome.conflicts.append(f"{name}, {column}: {', but '.join(map(str, edits))}")
-        elif new.value == shown or (old and (old.value, old.answer) == (new.value, new.answer)):
+        elif new.value == shown or (old and old.value == new.value and not edit.is_current):
             continue
-        elif not old or not shown or edit.saw(column, shown):
+        # A stored mark that is not shown was given to an earlier answer.
+        elif not old or (edit.saw(column, shown) if shown else edit.is_current):
             outcome.edits.append(edit)
         # A marker may correct their own sheet, and read it in again.
         elif overrule or (old.sheet, old.answer) == (new.sheet, new.answer):
             outcome.edits.append(edit)
-            outcome.remarks.append(f"{name}, {column}: {edit} replaces {_quoted(shown)}.")
+            outcome.remarks.append(f"{name}, {column}: {edit} replaces {_quoted(old.value)}.")
         else:
-            stored = f"{_quoted(shown)} is stored, from {Path(old.sheet).name}"
+            stored = f"{_quoted(old.value)} is stored, from {Path(old.sheet).name}"
             outcome.conflicts.append(f"{name}, {column}: {edit}, but {stored}")
     return outcome
 
