@@ -18,7 +18,7 @@ from autograder.spec.compiled import Key, PublicSpec
 from autograder.text import clipped, visible
 
 MAX_GROUPS = 30
-MAX_SKIPPED = 1000
+MAX_LISTED = 1000
 _MAX_MESSAGE = 300
 
 
@@ -32,8 +32,7 @@ def render(
     parts = list(spec.points)
     scores = [result.score for result in results if result.score is not None]
     named, unnamed = tally.groups(results)
-    mistakes = [(group, group.example.mistake_title, group.example.hint) for group in named]
-    labels = [title for _group, title, _hint in mistakes]
+    labels = [group.example.mistake_title for group in named]
     labels += [
         f"Unrecognised {number} in {group.parts[0]}"
         for number, group in enumerate(unnamed[:MAX_GROUPS], 1)
@@ -52,11 +51,13 @@ def render(
             late=sum(result.identity.late for result in results if result.identity),
             has_names=any(result.identity and result.identity.name for result in results),
             unscored=sorted(unscored, key=lambda result: result.status != "grader_error"),
-            skipped=skipped[:MAX_SKIPPED],
-            skipped_count=len(skipped),
+            skipped=skipped,
+            most_listed=MAX_LISTED,
+            blank=sum(map(tally.is_blank, results)),
+            timed_out=sum(bool(tally.parts_with(result, "timeout")) for result in results),
             bins=tally.distribution(results),
             rates=tally.rates(results, list(spec.automatic_points())),
-            mistakes=mistakes,
+            mistakes=named,
             unnamed=unnamed[:MAX_GROUPS],
             rare=unnamed[MAX_GROUPS:],
             quiz=tally.difficulties(results, spec.questions),
@@ -111,6 +112,9 @@ def _table(
             [scoring.known_score(result, name) for name in parts],
             memberships.get(result.student, ()),
             any(part.override for part in result.parts.values()),
+            tally.is_blank(result),
+            [] if result.message else tally.parts_with(result, "unattempted"),
+            tally.parts_with(result, "timeout"),
         )
         for result in results
     ]

@@ -6,7 +6,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from autograder.results.model import PartResult, Result
+from autograder.results.model import Failure, PartResult, PartStatus, Result
 from autograder.spec.manifest import QUIZ, Question
 
 BINS = 10
@@ -18,6 +18,8 @@ class Group(Struct):
     example: PartResult
     parts: list[str]
     students: list[str]
+    # How many of them were given each hint. A hint may quote the student's own names.
+    hints: Counter[str]
 
 
 class Rate(Struct, frozen=True):
@@ -68,29 +70,46 @@ def rates(results: Sequence[Result], parts: Sequence[str]) -> list[Rate]:
     return found
 
 
+def parts_with(result: Result, status: PartStatus) -> list[str]:
+    """The names of the student's parts that have this status."""
+    return [name for name, part in result.parts.items() if part.status == status]
+
+
+def is_blank(result: Result) -> bool:
+    """Whether the work was read, and no part that the grader checks was attempted."""
+    checked = [part for part in result.parts.values() if part.max_score and not part.by_hand]
+    untouched = (p.status in ("unattempted", "blocked") and not p.mistake for p in checked)
+    return bool(checked) and not result.message and all(untouched)
+
+
 def groups(results: Sequence[Result]) -> tuple[list[Group], list[Group]]:
     """The named mistakes and the unrecognised failures, each commonest first."""
-    named: dict[str, Group] = {}
-    unnamed: dict[str, Group] = {}
+    named: dict[tuple[str, ...], Group] = {}
+    unnamed: dict[tuple[str, ...], Group] = {}
     for result in results:
+        hinted = set()
         for name, part in result.parts.items():
+            key: tuple[str, ...]
             if part.mistake:
-                found, key = named, part.mistake
+                found, key = named, (part.mistake, part.mistake_title)
             elif part.status in ("error", "timeout") or (part.status == "failed" and name != QUIZ):
-                # What was stopped has no behaviour, only a reason.
-                reason = part.failure.problem if part.failure else part.status
-                found, key = unnamed, f"{name} {part.behaviour or reason}"
+                # Equal behaviour is not enough: all errors of one type have the same.
+                failure = part.failure or Failure(part.status)
+                found, key = unnamed, (name, failure.problem, failure.got, part.behaviour)
             else:
                 continue
-            group = found.get(key) or found.setdefault(key, Group(part, [], []))
+            group = found.get(key) or found.setdefault(key, Group(part, [], [], Counter()))
             if name not in group.parts:
                 group.parts.append(name)
             if result.student not in group.students[-1:]:
                 group.students.append(result.student)
+            if part.hint and (key, part.hint) not in hinted:
+                hinted.add((key, part.hint))
+                group.hints[part.hint] += 1
     return _ranked(named), _ranked(unnamed)
 
 
-def _ranked(found: Mapping[str, Group]) -> list[Group]:
+def _ranked(found: Mapping[tuple[str, ...], Group]) -> list[Group]:
     return [found[key] for key in sorted(found, key=lambda key: (-len(found[key].students), key))]
 
 

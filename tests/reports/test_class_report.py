@@ -39,12 +39,28 @@ def test_unrecognised_failures_are_grouped_by_behaviour():
     results = [
         graded("a", replace(RAISED, behaviour="other")),
         graded("b", RAISED),
-        graded("c", replace(RAISED, failure=Failure("In other words."))),
+        graded("c", RAISED),
         graded("d", PartResult("timeout", 0, 8, failure=Failure("Stopped."))),
         graded("e", PartResult("unattempted", 0, 8), {"round": Answer("wrong", "b")}),
     ]
     _, unnamed = tally.groups(results)
-    assert [group.students for group in unnamed] == [["b", "c"], ["d"], ["a"]]
+    assert [group.students for group in unnamed] == [["b", "c"], ["a"], ["d"]]
+
+
+def test_a_group_shows_no_message_that_is_untrue_of_some_of_its_students():
+    failures = [
+        Failure("NameError: pie"),
+        Failure("NameError: tau"),
+        Failure("The area is not right.", got="2"),
+        Failure("The area is not right.", got="3"),
+    ]
+    results = [graded(f"s{i}", replace(RAISED, failure=f)) for i, f in enumerate(failures)]
+    assert [len(group.students) for group in tally.groups(results)[1]] == [1, 1, 1, 1]
+    hints = ["Import np.", "Import pd.", "Import np."]
+    results = [graded(f"s{i}", replace(DOUBLED, hint=hint)) for i, hint in enumerate(hints)]
+    page = classroom.render(results, SPEC, KEYS)
+    assert "<b>2 students:</b> Import np." in page
+    assert "<b>1 student:</b> Import pd." in page
 
 
 def test_quiz_items_come_hardest_first_with_the_commonest_wrong_answer():

@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 
 import pytest
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from report_samples import DOUBLED, KEYS, RAISED, SOURCES, SPEC, graded, saturat
 from autograder.reports import classroom, feedback
 from autograder.reports.feedback import Extra, ManualItem
 from autograder.results.identity import Identity
-from autograder.results.model import Answer
+from autograder.results.model import Answer, Failure, PartResult
 
 playwright = pytest.importorskip("playwright.sync_api")
 
@@ -60,6 +61,22 @@ def show(tab, tmp_path):
 
 def listed(page):
     return [name.split()[0] for name in page.locator("#students td.student").all_inner_texts()]
+
+
+def printed(page):
+    """The text of each page of paper."""
+    if not shutil.which("pdftotext"):
+        pytest.skip("there is no pdftotext on PATH")
+    text = subprocess.check_output(["pdftotext", "-raw", "-", "-"], input=page.pdf(format="A4"))
+    return [" ".join(sheet.split()) for sheet in text.decode().split("\f")[:-1]]
+
+
+def with_parts(count, students):
+    """The report of a class in which everyone has doubled each of `count` parts."""
+    parts = {f"long_name_{n}": replace(DOUBLED, score=n + 0.25) for n in range(count)}
+    who = Identity("canvas", "1", "Alexandra Fitzgerald")
+    results = [replace(graded(f"s{i}", identity=who), parts=parts) for i in range(students)]
+    return classroom.render(results, replace(SPEC, points=dict.fromkeys(parts, 8.0)), KEYS)
 
 
 def pages_with(text):
@@ -141,18 +158,28 @@ def test_sorting_is_numeric_and_puts_no_score_last_both_ways(show):
         ("Student", "s2 s3 s4 s5 s10"),
         ("area", "s4 s2 s5 s10 s3"),
     ]:
-        page.locator("#students th").get_by_text(column, exact=True).click()
+        page.locator("#students th button").get_by_text(column, exact=True).click()
         assert listed(page) == order.split()
 
 
 def test_search_finds_names_ids_and_mistakes(show):
-    page = show(classroom.render(CLASS, SPEC, KEYS))
+    slip = replace(DOUBLED, mistake="off-by-one", mistake_title="One too many.")
+    more = [
+        graded("s6", slip, identity=Identity("canvas", "6", "Łukasz")),
+        graded("s7", identity=Identity("canvas", "7", "张 伟")),
+        graded("s8", identity=Identity("canvas", "8", "伟 张")),
+    ]
+    page = show(classroom.render(CLASS + more, SPEC, KEYS))
     for query, found in [
         ("nunez JOSE", "s10"),
         ("小明", "s2"),
         ("902", "s2"),
         ("doubled", "s2 s5"),
         ("pdf", "s3"),
+        ("lukasz", "s6"),
+        ("张伟", "s7 s8"),
+        ("张 伟", "s7 s8"),
+        ("off-by-one", "s6"),
         (".*", ""),
     ]:
         page.fill("#search", query)
@@ -192,3 +219,67 @@ def test_a_huge_class_is_laid_out_a_little_at_a_time_and_searched_whole(show):
     assert page.inner_text("#shown") == "Showing 100 of 9,970"
     page.fill("#search", "s9999")
     assert listed(page) == ["s9999"]
+
+
+def test_blank_work_and_timeouts_are_remarked_on_and_attention_names_everyone(show):
+    untried = PartResult("unattempted", 0, 8)
+    results = [
+        replace(graded("blank"), parts=dict.fromkeys(SPEC.points, untried)),
+        graded("half", untried),
+        graded("slow", PartResult("timeout", 0, 8, failure=Failure("Stopped."))),
+        *(unscored(f"u{i}") for i in range(9)),
+    ]
+    page = show(classroom.render(results, SPEC, KEYS))
+    assert page.locator("td.remarks").all_inner_texts()[:3] == [
+        "Blank",
+        "Not attempted: area",
+        "Timed out: area · Unrecognised 1 in area",
+    ]
+    assert all(f"u{i}" in page.inner_text("#attention") for i in range(9))
+    for tag, student in [("blank", "blank"), ("timeout", "slow")]:
+        page.click(f"#attention [data-filter={tag}]")
+        assert listed(page) == [student]
+
+
+@pytest.mark.parametrize("count", [15, 40])
+def test_every_part_and_the_remarks_are_in_sight_on_any_screen(show, count):
+    page = show(with_parts(count, 2))
+    in_sight = """() => [...document.querySelectorAll('#students td')].every(cell =>
+        cell.checkVisibility() && cell.getBoundingClientRect().right <= innerWidth)"""
+    for width in (1920, 1280, 800, 320):
+        page.set_viewport_size({"width": width, "height": 720})
+        page.wait_for_function(in_sight, timeout=5000)
+
+
+def test_print_holds_every_student_column_heading_and_folded_text(show):
+    page = show(with_parts(15, 110))
+    sheets = printed(page)
+    with_rows = [sheet for sheet in sheets if "14.25" in sheet]
+    assert sum(sheet.count("14.25 It is doubled.") for sheet in with_rows) == 110
+    assert all("long name 14" in sheet and "Remarks" in sheet for sheet in with_rows)
+    assert "Halve it." in sheets[0]
+    assert page.inner_text("#shown") == "Showing 100 of 110"
+
+
+def test_printed_feedback_holds_all_of_a_long_call(show):
+    call = "area(\n" + "".join(f"    {n}.125,\n" for n in range(150)) + ")"
+    area = replace(DOUBLED, failure=replace(DOUBLED.failure, call=call))
+    text = " ".join(printed(show(feedback.render(graded(area=area), SOURCES, SPEC))))
+    assert all(f" {n}.125," in text for n in range(150))
+
+
+def test_back_restores_the_table_and_show_more_keeps_the_focus_in_it(show, tmp_path):
+    (tmp_path / "feedback").mkdir()
+    (tmp_path / "feedback" / "s19.html").write_text("<title>s19</title>")
+    page = show(classroom.render([graded(f"s{i}", DOUBLED) for i in range(120)], SPEC, KEYS))
+    page.get_by_role("button", name="Student").dblclick()
+    page.get_by_role("link", name="Students", exact=True).click()
+    page.fill("#search", "doubled")
+    page.press("#more", "Enter")
+    assert page.inner_text(":focus") == "s19"
+    before = listed(page)
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/feedback/*")
+    page.go_back()
+    assert (listed(page), page.input_value("#search")) == (before, "doubled")
+    assert before[:2] == ["s119", "s118"]
