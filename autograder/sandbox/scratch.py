@@ -51,21 +51,26 @@ def copy_data_in(root: Path) -> None:
 
 def clear(folder: str) -> None:
     """Empties a folder. `rmtree` fails on a deep one, so subfolders are moved to the top first."""
+    folders = _without_files(folder)
+    while folders:
+        emptied = folders.pop()
+        for inner in _without_files(emptied):
+            folders.append(f"{folder}/{os.urandom(8).hex()}")
+            os.rename(inner, folders[-1])
+        os.rmdir(emptied)
+
+
+def _without_files(folder: str) -> list[str]:
+    """Deletes a folder's files, and gives its subfolders."""
     folders = []
     for entry in list(os.scandir(folder)):
         if entry.is_dir(follow_symlinks=False):
+            # An unconfined child can make one that is closed even to its owner.
+            os.chmod(entry, 0o700)
             folders.append(entry.path)
         else:
             os.unlink(entry)
-    while folders:
-        emptied = folders.pop()
-        for entry in list(os.scandir(emptied)):
-            if entry.is_dir(follow_symlinks=False):
-                folders.append(f"{folder}/{os.urandom(8).hex()}")
-                os.rename(entry, folders[-1])
-            else:
-                os.unlink(entry)
-        os.rmdir(emptied)
+    return folders
 
 
 def overflowing(root: Path, pid: int, closely: bool) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from autograder.errors import UserError
 from autograder.gradebooks.lms import columns
-from autograder.gradebooks.lms.sheet import Match, Seat, Sheet, letters
+from autograder.gradebooks.lms.sheet import Match, Seat, Sheet, letters, words
 from autograder.gradebooks.lms.table import Row, Table
 from autograder.results.identity import Identity
 
@@ -91,6 +91,7 @@ def _match(identities: Sequence[Identity], seats: Sequence[Seat]) -> list[Match]
 def _checked(who: Identity, seat: Seat) -> Match:
     # Results that list no attachments were read by a rule that could take any number for the id.
     is_certain = who.attachments is not None or not who.name
-    if is_certain or sorted(letters(who.name)) == sorted(letters(seat.name)):
+    name = letters(who.name)
+    if is_certain or name in words(seat.name) or sorted(name) == sorted(letters(seat.name)):
         return Match((seat,))
     return Match(problem=f"user {who.id} is {seat.name} there; run `grade` again")
