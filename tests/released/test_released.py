@@ -97,7 +97,9 @@ def test_the_results_can_be_exported(cli, root):
             return {row["ID"]: row["Linear regression (77)"] for row in csv.DictReader(file)}
 
     cli("export", f"graded/{NAME}", "--gradebook", "gradebook.csv", "--out", "new.csv", cwd=root)
-    assert scores("new.csv") == scores("upload.csv") != scores("gradebook.csv")
+    # The release repeated the rows that it did not fill in.
+    filled = {user: score for user, score in scores("upload.csv").items() if user and score}
+    assert scores("new.csv") == filled and len(filled) == 3
 
 
 def test_a_failure_is_reproduced_on_the_input_that_was_drawn(cli, root):
