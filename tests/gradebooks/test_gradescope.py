@@ -217,6 +217,28 @@ def test_the_answer_to_a_grading_input_waits_for_publication(container, prepared
     assert "score" not in later
 
 
+def test_a_written_answer_is_left_to_gradescopes_own_rubric(quick_cli, tmp_path):
+    course, disk = tmp_path / "course", tmp_path / "disk"
+    for folder in (course / "assignments", course / "solutions", disk):
+        folder.mkdir(parents=True)
+    quick_cli("new", "why", "--course", course)
+    manifest, reference = (
+        course / "assignments/why/assignment.toml",
+        course / "solutions/why/why.py",
+    )
+    manifest.write_text("score_written = true\n" + manifest.read_text())
+    solved = reference.read_text()
+    reference.write_text(solved + '\n# %% [markdown] tags=["written"] points=5\n# Why?\n')
+    quick_cli("build", "--course", course)
+    quick_cli("release", "why", "--gradescope", tmp_path / "bundle.zip", "--course", course)
+    container = Container(disk, tmp_path / "bundle.zip")
+    blank = (course / "assignments/why/why.py").read_text() + solved
+    for text, reminded in ((blank, True), (blank.replace("YOUR ANSWER HERE", "Because."), False)):
+        report = container.submit(text)
+        assert report["score"] == sum(test.get("max_score", 0) for test in report["tests"]) == 10
+        assert ("written-1" in by_name(visible(report))) == reminded
+
+
 def test_unreadable_work_is_told_why_and_is_flagged(container):
     report = container.submit("%PDF-1.4\n", name="<b>work.pdf")
     assert (report["score"], report["extra_data"]) == (0, {"status": "unreadable"})

@@ -108,7 +108,7 @@ def test_canvas(graded, run):
 
 def test_moodle(graded, run):
     folder = graded("moodle")
-    with pytest.raises(UserError, match=r"may be a group.*--gradebook"):
+    with pytest.raises(UserError, match="Add --gradebook"):
         run(folder, "--feedback back.zip")
     run(folder, "--gradebook book.csv --out up.csv --feedback back.zip")
     assert grades(folder, 0, 5) == {
@@ -227,13 +227,10 @@ def test_canvas_gets_a_file_of_the_uploaded_type(feedback):
     assert listed(upload)[NO_SCORE] == ["sanon_aB3xY: unreadable"]
 
 
-@pytest.mark.parametrize("names", [["Sam Lee", "Sam Lee", "Madonna", "王伟"], ["Participant"] * 2])
-def test_moodle_students_need_no_worksheet(feedback, names):
-    _, files = feedback(*(of("moodle", n, name=name) for n, name in enumerate(names)))
-    assert files == {
-        f"{name}_{n}_assignsubmission_file_/feedback.html": f"<h1>For s{n}</h1>".encode()
-        for n, name in enumerate(names)
-    }
+def test_a_group_with_a_name_like_a_persons_reaches_only_its_members(tmp_path, feedback):
+    (tmp_path / "book.csv").write_text(MOODLE.replace("Owls", "Night Owls"), "utf-8")
+    _, files = feedback(of("moodle", 103, name="Night Owls"), gradebook=tmp_path / "book.csv")
+    assert [name.split("_")[1] for name in files] == ["101", "102"]
 
 
 def test_the_worksheet_finds_work_that_came_by_email(tmp_path, feedback):
@@ -251,8 +248,7 @@ def test_the_worksheet_finds_work_that_came_by_email(tmp_path, feedback):
         ([of("canvas", 1)], "Run `grade` again"),
         ([of("canvas", 1, attachments=())], "No feedback can be returned"),
         ([of("canvas", 1), of("moodle", 2)], "Canvas and Moodle"),
-        ([of("moodle", 1, name="Sam Lee"), of("moodle", 2, name="Team Blue")], "may be a group"),
-        ([of("moodle", 1, name="第一组")], "may be a group"),
+        ([of("moodle", 1, name="Night Owls")], "Add --gradebook"),
     ],
 )
 def test_feedback_that_cannot_reach_its_student_is_refused(tmp_path, feedback, results, cause):

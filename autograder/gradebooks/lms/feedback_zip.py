@@ -8,7 +8,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.errors import UserError
-from autograder.gradebooks.lms import moodle_groups, page_text
+from autograder.gradebooks.lms import page_text
 from autograder.gradebooks.lms.matching import Gradebook
 from autograder.gradebooks.lms.summary import Upload, counted, why_no_score
 from autograder.results.identity import Identity
@@ -44,14 +44,12 @@ _Names = list[str] | str
 def build(results: Sequence[Result], pages: Path, book: Gradebook | None) -> Upload:
     identities = [result.identity for result in results if result.identity]
     lms = _lms(identities)
-    note = ""
-    if lms == "moodle" and book:
+    if lms == "moodle":
         named = _moodle_by_worksheet(book)
+    elif lms == "canvas" and all(who.attachments is None for who in identities):
+        raise UserError("These results do not list Canvas's attachments. Run `grade` again.")
     else:
-        _require_enough_known(identities)
         named = {result.student: _names(result.identity) for result in results}
-        if lms == "moodle":
-            note = "Were these folders groups, not students? Then export again with --gradebook."
     lists: dict[str, list[str]] = {NO_SCORE: [], NOT_INCLUDED: []}
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
@@ -68,7 +66,7 @@ def build(results: Sequence[Result], pages: Path, book: Gradebook | None) -> Upl
     if not count:
         raise UserError(f"No feedback can be returned. {lists[NOT_INCLUDED][0]}.")
     description = f"{counted(count, 'feedback file')} for {lms.title()}"
-    return Upload(buffer.getvalue(), description, lists, note)
+    return Upload(buffer.getvalue(), description, lists)
 
 
 def _lms(identities: Sequence[Identity]) -> str:
@@ -84,21 +82,9 @@ def _lms(identities: Sequence[Identity]) -> str:
     return systems[0]
 
 
-def _require_enough_known(identities: Sequence[Identity]) -> None:
-    if identities[0].lms == "canvas" and all(who.attachments is None for who in identities):
-        raise UserError("These results do not list Canvas's attachments. Run `grade` again.")
-    if identities[0].lms == "moodle" and (name := moodle_groups.may_be_groups(identities)):
-        raise UserError(
-            f'"{name}" may be a group, whose feedback would then reach the wrong student. '
-            "Add --gradebook with Moodle's grading worksheet."
-        )
-
-
 def _names(who: Identity | None) -> _Names:
     if who is None:
         return "not from the download"
-    if who.lms == "moodle":
-        return [_moodle_name(who.name, who.id)]
     if who.lms == "brightspace":
         return [who.prefix + _PAGE]
     return _canvas_names(who)
@@ -117,7 +103,12 @@ def _canvas_names(who: Identity) -> _Names:
     return [f"{owner}_{by_type[extension]}_feedback{extension}"]
 
 
-def _moodle_by_worksheet(book: Gradebook) -> Mapping[str, _Names]:
+def _moodle_by_worksheet(book: Gradebook | None) -> Mapping[str, _Names]:
+    if book is None or book.sheet.lms != "moodle":
+        raise UserError(
+            "Add --gradebook with Moodle's grading worksheet. A group's folder looks like a "
+            "student's, so without it feedback could reach the wrong person."
+        )
     return {
         result.student: match.problem
         or [_moodle_name(seat.name, seat.id) for seat in match.seats]

@@ -13,14 +13,6 @@ from autograder.gradebooks.lms.sheet import Match, Seat, letters, words
 from autograder.results.identity import Identity
 
 _NOT_IN_FILE_NAMES = re.compile(r"""[&<>"`|':\\/]""")
-_GROUP_WORD = re.compile(
-    r"(?<![^\W\d_])(?:group|groupe|gruppe|groep|grupo|gruppo|team|[eé]quip[eo]|pair|section|lab)"
-    r"(?![^\W\d_])|组|組|队",
-    re.IGNORECASE,
-)
-_TWO_WORDS = re.compile(r"[^\W\d_][^\d]*\s[^\W\d_]")
-# Chinese, Japanese and Korean names are often written without a space.
-_UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 
 
 def match(
@@ -52,17 +44,6 @@ def match(
         is_own_name = any(letters(seat.name) == letters(who.name) for seat in person.seats)
         matches.append(_group(found) if found and not is_own_name else person)
     return matches
-
-
-def may_be_groups(identities: Sequence[Identity]) -> str | None:
-    """A name that suggests a download by group, if the names do. Only a worksheet proves it."""
-    names = {who.name for who in identities}
-    if worded := sorted(name for name in names if _GROUP_WORD.search(name)):
-        return worded[0]
-    if len(names) == 1 < len(identities):
-        return None  # Anonymous marking calls everyone "Participant".
-    odd = sorted(n for n in names if not (_TWO_WORDS.search(n) or _UNSPACED.search(n)))
-    return odd[0] if len(odd) * 2 > len(names) else None
 
 
 def _person(who: Identity, seat: Seat | None) -> Match:
