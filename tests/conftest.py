@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
+from autograder.cli import main
 from autograder.course.course import BUNDLED, Course
 from autograder.course.prepare import policy, prepare
 from autograder.course.samples import Composer
@@ -81,6 +83,18 @@ def cli(tmp_path_factory):
         )
         assert done.returncode == code, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def quick_cli():
+    """As `cli`, but in this process, which spares the time of starting Python."""
+
+    def run(*arguments, code=0):
+        done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert done.exit_code == code, done.output
         return done
 
     return run

@@ -3,6 +3,7 @@
 import atexit
 import functools
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -73,12 +74,23 @@ def check(*parts: str) -> None:
     print(captured.get(), end="")
 
 
+def _is_blank(name: str) -> bool:
+    """For a function that is brought from earlier work, and so has no checks."""
+    function = getattr(sys.modules["__main__"], name, None)
+    code = getattr(function, "__code__", None)
+    return function is None or (code is not None and "NotImplementedError" in code.co_names)
+
+
 def ready(*parts: str) -> bool:
     """Whether it is safe to run these functions here. If not, it says so."""
     with speaking(_judge().spec.catalogue):
-        found = _result(parts).parts
-        left = [part for part in parts if part not in found or found[part].status != "passed"]
+        brought = [name for name in parts if name in _judge().spec.manifest.brought]
+        if blank := ", ".join(filter(_is_blank, brought)):
+            text = _("Copy your {names} into its cell above. Run that cell, and then this one.")
+            print(text.format(names=blank))
+        found, own = _result(parts).parts, [name for name in parts if name not in brought]
+        left = [part for part in own if part not in found or found[part].status != "passed"]
         if left:
             text = _("Still to do: {parts}. Run this cell again once that passes its check.")
             print(text.format(parts=", ".join(left)))
-    return not left
+    return not (left or blank)

@@ -153,7 +153,7 @@ def compute_gradient(X, y, theta):
 # You can test any gradient without knowing the answer. Nudge one parameter by a little, and see how
 # much $J$ changes. This **finite difference** should be very close to the slope times the nudge.
 
-# %% tags=["demo"] needs=["compute_gradient"]
+# %% tags=["demo"] needs=["compute_gradient", "compute_cost"]
 guess = np.array([0.9, 0.02])
 dJ = np.ravel(compute_gradient(X_children, heights, guess))
 J_before = compute_cost(X_children, heights, guess)

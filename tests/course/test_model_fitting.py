@@ -3,8 +3,10 @@
 import textwrap
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pytest
+from nbclient import NotebookClient
 
 from autograder.checks.failure import CheckFailed
 from autograder.checks.plots import panels
@@ -62,6 +64,23 @@ def test_the_audit_is_clean(cli, fitting):
 def test_the_stubs_have_not_drifted(fitting):
     for name, text in lesson.stubs(fitting).items():
         assert (fitting.public / name).read_text("utf-8") == text
+
+
+def test_a_demo_waits_for_the_function_that_is_brought(quick_cli, fitting, tmp_path):
+    quick_cli("release", "model_fitting", "--out", tmp_path)
+    notebook = nbformat.read(tmp_path / "model_fitting.ipynb", 4)
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    demo = next(source for source in code if "J_before" in source)
+    above = [s for s in code[: code.index(demo)] if not s.startswith(("check(", "if ready("))]
+    cost, gradient = (
+        next(cell for cell in Composer(fitting).cells() if f"def {name}(" in cell)
+        for name in ("compute_cost", "compute_gradient")
+    )
+    notebook.cells = list(map(nbformat.v4.new_code_cell, [*above, gradient, demo, cost, demo]))
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    blank, filled = (notebook.cells[n].outputs[0].text for n in (-3, -1))
+    assert blank.startswith("Copy your compute_cost") and "Still to do" not in blank
+    assert "your slope predicts" in filled
 
 
 @pytest.mark.skipif(not COURSE_DATA.is_dir(), reason="the course's own data is not redistributed")
