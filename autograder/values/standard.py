@@ -112,7 +112,18 @@ def _range(start: int, stop: int, step: int) -> range:
 
 
 def _moment(value: dt.datetime | dt.time) -> Parts:
-    return type(value).__name__, value.isoformat()
+    parts = type(value).__name__, value.isoformat()
+    zone = getattr(getattr(value, "tzinfo", None), "key", None)
+    return (*parts, value.fold, zone) if zone or getattr(value, "fold", 0) else parts
+
+
+def _clock(moment: dt.datetime | dt.time, fold: int = 0, zone: str | None = None) -> Any:
+    """The text holds neither a zone's name nor which of a repeated hour is meant."""
+    if zone is None:
+        return moment.replace(fold=fold)
+    from zoneinfo import ZoneInfo
+
+    return moment.replace(fold=fold, tzinfo=ZoneInfo(zone))
 
 
 _TAKE_APART: dict[type, Callable[[Any], Parts | None]] = {
@@ -242,8 +253,8 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "items": lambda table: _exactly(dict, table).items(),
     "namedtuple": lambda name, fields, items: _named_tuple(name, tuple(fields))(*items),
     "date": dt.date.fromisoformat,
-    "time": dt.time.fromisoformat,
-    "datetime": dt.datetime.fromisoformat,
+    "time": lambda text, *more: _clock(dt.time.fromisoformat(text), *more),
+    "datetime": lambda text, *more: _clock(dt.datetime.fromisoformat(text), *more),
     "timedelta": dt.timedelta,
     "Random": _random,
     "array": _typed_array,

@@ -99,6 +99,35 @@ def test_reverse(student, items):
     expect_equal(items, want, "The list")
 
 
+@check("root", points=5, examples=4)
+@given(x=st.integers(-99, -2))
+def test_root(student, reference, x):
+    """It is imaginary."""
+    expect(student.root(x), reference.root(x))
+
+
+@check("repeat", points=5, examples=4)
+@given(word=st.text("abc", min_size=2, max_size=4))
+def test_repeat(student, reference, word):
+    """It is right to the last letter."""
+    expect_equal(student.repeat(word, 3000), reference.repeat(word, 3000))
+
+
+@check("bounds", points=5, examples=4)
+@given(items=digits)
+def test_bounds(student, reference, items):
+    """It is a tuple."""
+    expect_equal(student.bounds(items), reference.bounds(items))
+
+
+@check("ranked", points=5, examples=4)
+@given(sales=digits)
+def test_ranked(student, reference, sales):
+    """The rows keep their labels."""
+    table = pd.DataFrame({"sales": sales, "tax": 0.5})
+    expect_equal(student.ranked(table), reference.ranked(table))
+
+
 @check("Scaler", points=10, examples=4)
 @given(values=digits)
 def test_scaler(student, reference, values):

@@ -90,6 +90,34 @@ def reverse(items):
     ### END SOLUTION
 
 
+def root(x):
+    """The square root of a negative number."""
+    ### BEGIN SOLUTION
+    return 1j * (-x) ** 0.5
+    ### END SOLUTION
+
+
+def repeat(word, times):
+    """The word, that many times."""
+    ### BEGIN SOLUTION
+    return word * times
+    ### END SOLUTION
+
+
+def bounds(items):
+    """A tuple of the smallest and the largest."""
+    ### BEGIN SOLUTION
+    return min(items), max(items)
+    ### END SOLUTION
+
+
+def ranked(table):
+    """The rows, from the most sales to the least."""
+    ### BEGIN SOLUTION
+    return table.sort_values("sales", ascending=False)
+    ### END SOLUTION
+
+
 # %%
 class Scaler:
     """Takes the mean off."""
