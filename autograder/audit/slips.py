@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 
+from autograder.audit.quiz import quiz_slips
 from autograder.course import lesson, libraries
 from autograder.course.prepare import Prepared
 
@@ -23,6 +24,7 @@ def slips(prepared: Prepared) -> Iterator[str]:
             if all(trivial in recorded.passed_by for recorded in core):
                 yield f"The checks of {part} can be passed by {trivial}"
     yield from _undeclared(prepared)
+    yield from quiz_slips(spec, prepared.secrets.keys)
 
 
 def _undeclared(prepared: Prepared) -> Iterator[str]:

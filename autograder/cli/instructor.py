@@ -169,7 +169,11 @@ def override(
 @click.argument("answer")
 @click.option("--undo", is_flag=True, help="Stop accepting it.")
 def accept(results: Path, item: str, answer: str, undo: bool) -> None:
-    """Accept a second answer to a quiz item, for everyone. It survives a regrade."""
+    """Accept a second answer to a quiz item, for everyone. It survives a regrade.
+
+    Where the quiz has variants, ANSWER is a choice's words, or a formula such as "2 * answer".
+    ITEM may then be QUESTION.SCENARIO, for one scenario only.
+    """
     from autograder.grading import appeals
     from autograder.results.store import Store
 

@@ -15,6 +15,7 @@ from autograder.cli import options
 @click.option("--all", "everything", is_flag=True, help="Explain every part that does not pass.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--reveal", is_flag=True, help="Show the answers to hidden checks too.")
+@click.option("--quiz", is_flag=True, help="Show the quiz questions for the id in the file.")
 @options.language
 @options.course
 def check(
@@ -24,16 +25,23 @@ def check(
     everything: bool,
     as_json: bool,
     reveal: bool,
+    quiz: bool,
     language: str,
     course: Path | None,
 ) -> None:
     """Check your own work. Exits 0 only when every check passes."""
     from autograder.course.prepare import practice_judge
-    from autograder.handout import own_work
+    from autograder.handout import own_quiz, own_work
+    from autograder.spec.manifest import QUIZ
 
     judge = practice_judge(options.assignment(course, assignment), language, reveal)
     with judge.sandbox:
-        passed = own_work.report(judge, file, watch=watch, as_json=as_json, everything=everything)
+        if quiz:
+            passed = own_quiz.show(judge.spec, own_work.judge_own(judge, file, [QUIZ]))
+        else:
+            passed = own_work.report(
+                judge, file, watch=watch, as_json=as_json, everything=everything
+            )
     sys.exit(0 if passed else 1)
 
 

@@ -6,12 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import msgspec
 
 from autograder.errors import AuthorError
-from autograder.spec.manifest import QUIZ, Manifest, Question, QuizNote, ReturnKind
+from autograder.spec.manifest import QUIZ, Manifest, Question, QuizNote, ReturnKind, Scenario
 
 T = TypeVar("T")
 
@@ -73,7 +73,28 @@ class Assignment:
     @cached_property
     def questions(self) -> dict[str, Question]:
         path = self.public / "quiz.toml"
-        return _toml(path, dict[str, Question]) if path.exists() else {}
+        questions = _toml(path, dict[str, Question]) if path.exists() else {}
+        for name in (name for name, question in questions.items() if question.variants):
+            raise AuthorError(path, f"the variants of {name} go in {self.pool_file}")
+        return questions
+
+    @property
+    def pool_file(self) -> Path:
+        return self.staff / "quiz_pool.toml"
+
+    @cached_property
+    def quiz_pool(self) -> dict[str, dict[str, Scenario]]:
+        """By question, then by the scenario's name."""
+        path = self.pool_file
+        tables = _toml(path, dict[str, dict[str, Any]]) if path.exists() else {}
+        return {
+            name: {label: _scenario(path, f"{name}.{label}", t) for label, t in pool.items()}
+            for name, pool in tables.items()
+        }
+
+    def quiz_scenarios(self) -> list[Scenario]:
+        """Those of every question."""
+        return [scenario for pool in self.quiz_pool.values() for scenario in pool.values()]
 
     @cached_property
     def quiz_notes(self) -> dict[str, QuizNote]:
@@ -144,6 +165,13 @@ def _toml(path: Path, kind: type[T]) -> T:
         if "enum" in cause and "returns" in cause:
             cause += f". The kinds are: {', '.join(get_args(ReturnKind))}"
         raise AuthorError(path, cause) from None
+
+
+def _scenario(path: Path, name: str, table: object) -> Scenario:
+    try:
+        return msgspec.convert(table, Scenario)
+    except msgspec.ValidationError as error:
+        raise AuthorError(path, f"[{name}] is not a scenario: {error}") from None
 
 
 def _parse(path: Path, text: str) -> ast.Module:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograder.checks.declare import Check
 from autograder.checks.expectations import ruled_out
-from autograder.course import quiz_key
+from autograder.course import quiz_key, quiz_pool
 from autograder.course.assignment import Assignment
 from autograder.course.drawing import Drawn
 from autograder.course.probing import Prober
@@ -29,6 +29,7 @@ class Builder:
         self._assignment, self._checks = assignment, checks
         self._composer = Composer(assignment)
         self._points, self._hints = self._count_points(), self._read_hints()
+        self._questions = quiz_pool.questions(assignment)
         self._session = self._composer.session(sandbox)
 
     def close(self) -> None:
@@ -72,8 +73,8 @@ class Builder:
             assignment.manifest,
             self._points,
             {name: definitions[name].parameters for name in assignment.manifest.functions},
-            assignment.questions,
-            quiz_key.wordings(assignment),
+            self._questions,
+            quiz_key.wordings(assignment, self._questions),
             practice,
             {},
             self._hints,
@@ -85,7 +86,9 @@ class Builder:
     def secrets(self) -> Secrets:
         """Without the grading recording."""
         self._session.open(self._composer.plan())
-        return Secrets({}, quiz_key.keys(self._assignment, self._session), self._composer.helpers())
+        keys = quiz_key.keys(self._assignment, self._session)
+        keys = quiz_pool.keys(self._assignment, keys, self._composer, self._session)
+        return Secrets({}, keys, self._composer.helpers())
 
     def _count_points(self) -> dict[str, float]:
         manifest = self._assignment.manifest

@@ -83,6 +83,10 @@ def _assignment_texts(assignment: Assignment) -> Iterator[tuple[Path, str, str]]
             yield assignment.public / "quiz.toml", name, english
     for name, note in assignment.quiz_notes.items():
         yield assignment.staff / "quiz_notes.toml", name, note.explanation
+    for name, pool in assignment.quiz_pool.items():
+        for scenario in pool.values():
+            for english in (scenario.text, *scenario.choices, scenario.explanation):
+                yield assignment.pool_file, name, english
     for folder in (assignment.public, assignment.staff):
         for path in assignment.check_files(folder):
             yield from ((path, note, english) for note, english in check_texts(path))

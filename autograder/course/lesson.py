@@ -6,17 +6,16 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any, Literal
 
-from autograder.course import code_texts, markers
+from autograder.course import code_texts, markers, quiz_pool
 from autograder.course.assignment import Assignment
 from autograder.errors import AuthorError
 from autograder.intake import written
-from autograder.language import _, is_wide, line_breaks
+from autograder.language import _
 from autograder.loading.names import effects
-from autograder.quiz.answers import letters
-from autograder.spec.manifest import QUIZ, QUIZ_NAMES, Question
+from autograder.quiz import sheet, variants
+from autograder.spec.manifest import QUIZ, QUIZ_NAMES, STUDENT_ID
 
 # A `solution`, `variable` or `quiz` cell is the student's to fill in; a `demo` runs their code.
 Role = Literal["text", "given", "solution", "variable", "quiz", "check", "demo", "written"]
@@ -26,6 +25,7 @@ _CHECKER = """import sys
 
 sys.path.insert(0, "check.pyz")
 from autograder.handout.notebook import check, ready"""
+_SHOW_QUIZ = "from autograder.handout.notebook import show_quiz\n\nshow_quiz()"
 
 
 @dataclass(frozen=True)
@@ -154,27 +154,26 @@ def _check(part: str) -> LessonCell:
 
 
 def _quiz(assignment: Assignment) -> list[LessonCell]:
-    items = [_question(name, question) for name, question in assignment.questions.items()]
-    table = f"{QUIZ_NAMES[0]} = {{\n" + "\n".join(items) + "}"
-    return [LessonCell("quiz", table, QUIZ), _check(QUIZ)]
+    questions = quiz_pool.questions(assignment)
+    items = "".join(
+        _entry(name, [] if question.variants else sheet.lines(question, _WIDTH))
+        for name, question in questions.items()
+    )
+    if not variants.are_used(questions):
+        return [LessonCell("quiz", f"{QUIZ_NAMES[0]} = {{\n{items}}}", QUIZ), _check(QUIZ)]
+    how = _(
+        "Each student has their own questions. First write your id here, between quotes.\n"
+        "Use the id under which you hand in your work, and keep it once you have answered.\n"
+        "In the notebook, run this cell and the next one to see your questions.\n"
+        "In the script, save and run: python check.pyz --quiz"
+    )
+    head = f"{QUIZ_NAMES[0]} = {{  # quiz {variants.version(questions)}\n"
+    table = head + _entry(STUDENT_ID, how.splitlines()) + items + "}"
+    return [LessonCell("quiz", table, QUIZ), LessonCell("demo", _SHOW_QUIZ), _check(QUIZ)]
 
 
-def _question(name: str, question: Question) -> str:
-    kinds = {"single": "", "multiple": _("(Select all that apply.)"), "numeric": _("(A number.)")}
-    practice = "" if question.graded else _("Practice, not graded.")
-    text = " ".join(filter(None, [practice, _(question.text), kinds[question.kind]]))
-    lines = _wrapped(text)
-    choices = zip(letters(question), question.choices, strict=True)
-    lines += [f"  {letter}) {' '.join(_(choice).splitlines())}" for letter, choice in choices]
-    return "".join(f"    # {line}\n" for line in lines) + f'    "{name}": None,\n'
-
-
-def _wrapped(text: str) -> list[str]:
-    if not any(map(is_wide, text)):
-        return textwrap.wrap(text, _WIDTH)
-    text = re.sub(r"(?<=[。？）】]) (?=[^ -~])", "", " ".join(text.split()))
-    cuts = [0, *line_breaks(text, _WIDTH), len(text)]
-    return [text[start:end].rstrip() for start, end in pairwise(cuts)]
+def _entry(name: str, comment: list[str]) -> str:
+    return "".join(f"    # {line}\n" for line in comment) + f'    "{name}": None,\n'
 
 
 def script(assignment: Assignment) -> str:

@@ -114,6 +114,8 @@ def _public_spec(prepared: Prepared) -> PublicSpec:
     shown = translations.engine_sources() | {check.title for check in public}
     shown |= {text for hint in spec.hints.values() for text in (hint.title, hint.text)}
     shown |= {question.explanation for question in spec.questions.values()}
+    asked = (variant for q in spec.questions.values() for variant in q.variants.values())
+    shown |= {text for variant in asked for text in (variant.text, *variant.choices)}
     for path in assignment.check_files(assignment.public):
         shown |= {text for _kind, text in extraction.check_texts(path)}
     return msgspec.structs.replace(

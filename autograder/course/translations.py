@@ -122,7 +122,10 @@ def course_catalogue(assignment: Assignment, language: str) -> dict[str, str]:
         )
     if language == "en":
         return {}
-    return _read(course_file(assignment, language), engine_sources().__contains__)
+    templates = {
+        t for s in assignment.quiz_scenarios() if s.numbers for t in (s.text, s.explanation)
+    }
+    return _read(course_file(assignment, language), (engine_sources() | templates).__contains__)
 
 
 def catalogue(assignment: Assignment, language: str) -> dict[str, str]:

@@ -5,13 +5,12 @@ import random
 from collections.abc import Iterator
 
 from autograder.course import lesson
-from autograder.course.assignment import Assignment
 from autograder.course.lesson import LessonCell
 from autograder.course.prepare import Prepared
 from autograder.course.samples import Composer
+from autograder.quiz import variants
 from autograder.quiz.answers import letters
-from autograder.spec.compiled import Key
-from autograder.spec.manifest import QUIZ_NAMES
+from autograder.spec.manifest import QUIZ_NAMES, STUDENT_ID
 
 _SIZE = 30
 _HABITS = [
@@ -37,7 +36,7 @@ def generate(prepared: Prepared) -> dict[str, bytes]:
     for number, code in zip(
         range(1, _SIZE - len(files) + 1), _codes(prepared, composer, rng), strict=False
     ):
-        answers = _quiz(assignment, prepared.secrets.keys, rng)
+        answers = _quiz(prepared, f"s{number:03}", rng)
         cells = [*rng.sample(_HABITS, 2), *composer.cells(f"{code}\n\n{answers}")]
         if number % 2:
             made = [LessonCell("given", cell) for cell in ("%matplotlib inline", *cells)]
@@ -67,10 +66,12 @@ def _codes(prepared: Prepared, composer: Composer, rng: random.Random) -> Iterat
         yield rng.choice(assignment.right).forms[0] if assignment.right else ""
 
 
-def _quiz(assignment: Assignment, keys: dict[str, Key], rng: random.Random) -> str:
-    answers = {}
-    for index, (name, key) in enumerate(keys.items()):
-        question = assignment.questions[name]
+def _quiz(prepared: Prepared, student: str, rng: random.Random) -> str:
+    answers = {STUDENT_ID: student} if variants.are_used(prepared.spec.questions) else {}
+    for index, (name, key) in enumerate(prepared.secrets.keys.items()):
+        question = prepared.spec.questions[name]
+        if question.variants:
+            key = variants.own_key(key, variants.drawn(name, question, student))
         answers[name] = key.accepted[0]
         if rng.random() < (0.5 if index % 7 == 1 else 0.06):
             answers[name] = rng.choice(letters(question) or ["1", "3"])

@@ -111,6 +111,7 @@ class Judge:
                 assignment=self.spec.name,
                 notes=(*problems, *_remarks(run, parts))[:_MAX_NOTES],
                 answers=run.answers,
+                quiz=run.quiz,
             )
         )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.checks.declare import Tier
 from autograder.evaluation.replay import Verdict
 from autograder.loading.plan import Plan
-from autograder.results.model import Answer, PartResult
+from autograder.results.model import Answer, PartResult, QuizCopy
 from autograder.sandbox.launch import Sandbox
 from autograder.sandbox.session import Session, Stop
 from autograder.sources import Source
@@ -67,6 +67,7 @@ class SubmissionRun:
         # Those of the parts that are finished as soon as they start.
         self.results: dict[str, PartResult] = {}
         self.answers: dict[str, Answer] = {}
+        self.quiz: QuizCopy | None = None
 
     def session(self, supplied: Supplied = AS_HANDED_IN) -> Session:
         """Each set of helpers has a child of its own, so that no other child holds their code."""

@@ -9,7 +9,7 @@ from autograder.evaluation.judge import Judge
 from autograder.grading import batch, members
 from autograder.grading.folder import with_accepted
 from autograder.grading.student import judged, loaded
-from autograder.quiz import answers as quiz
+from autograder.quiz import accepting
 from autograder.reports.summary import Summary
 from autograder.results.model import Override, Result
 from autograder.results.store import Adjustments, Store
@@ -44,12 +44,21 @@ def accept(store: Store, item: str, typed: str, undo: bool = False) -> Summary:
     """Accepts another answer to a quiz item, and regrades those who gave it."""
 
     def change(adjustments: Adjustments, prepared: Prepared) -> None:
-        require_known("quiz item", item, prepared.secrets.keys)
-        answer = quiz.read_answer(prepared.spec.questions[item], typed, prepared.spec.wordings)
-        if answer.status != "answered":
-            raise UserError(answer.remark or "The answer is empty.")
-        others = tuple(one for one in adjustments.accepted.get(item, ()) if one != answer.given)
-        adjustments.accepted[item] = others if undo else (*others, answer.given)
+        spec, keys = prepared.spec, prepared.secrets.keys
+        # A scenario is named after its question, with a full stop between them.
+        names = {name: (name, "") for name in keys} | {
+            f"{name}.{variant.scenario}": (name, variant.scenario)
+            for name, key in keys.items()
+            for variant in key.variants.values()
+        }
+        require_known("quiz item", item, names)
+        name, scenario = names[item]
+        found = accepting.read(
+            name, spec.questions[name], keys[name], scenario, typed, spec.wordings
+        )
+        for entry, given in found.items():
+            others = tuple(one for one in adjustments.accepted.get(entry, ()) if one != given)
+            adjustments.accepted[entry] = others if undo else (*others, given)
 
     return batch.adjust(store, change)
 

@@ -18,11 +18,13 @@ from autograder.intake.reading import Work
 from autograder.intake.roster import Roster
 from autograder.intake.uploads import Upload
 from autograder.quiz.answers import is_right
+from autograder.quiz.variants import own_key
 from autograder.reports import classroom, feedback, grades_csv
 from autograder.reports.summary import Summary, named
 from autograder.results import marks, scoring
 from autograder.results.model import Override, Result, WrittenAnswer
 from autograder.results.store import Adjustments, Run, Store
+from autograder.spec.compiled import Key
 from autograder.storage import digest
 
 
@@ -191,17 +193,21 @@ def _marking_warnings(results: Sequence[Result]) -> Iterator[str]:
 
 def with_accepted(prepared: Prepared, adjustments: Adjustments) -> Prepared:
     """Adds the answers that staff have accepted to the quiz key."""
-    keys = {
-        name: replace(key, accepted=key.accepted + adjustments.accepted.get(name, ()))
-        for name, key in prepared.secrets.keys.items()
-    }
+
+    def widened(name: str, key: Key) -> Key:
+        variants = {v: widened(f"{name}/{v}", each) for v, each in key.variants.items()}
+        accepted = key.accepted + adjustments.accepted.get(name, ())
+        return replace(key, accepted=accepted, variants=variants)
+
+    keys = {name: widened(name, key) for name, key in prepared.secrets.keys.items()}
     return replace_field(prepared, secrets=replace(prepared.secrets, keys=keys))
 
 
 def _quiz_stands(result: Result, prepared: Prepared) -> bool:
     """Whether the present key marks each of the student's answers as the result does."""
     return all(
-        is_right(prepared.spec.questions[name], answer.given, key) == (answer.status == "right")
+        is_right(prepared.spec.questions[name], answer.given, own_key(key, answer))
+        == (answer.status == "right")
         for name, key in prepared.secrets.keys.items()
         if (answer := result.answers.get(name)) and answer.status in ("right", "wrong")
     )

@@ -9,10 +9,11 @@ import msgspec
 from autograder.checks.declare import collect
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
-from autograder.handout import own_work
+from autograder.handout import own_quiz, own_work
 from autograder.language import _, speaking
 from autograder.sandbox.launch import Policy, Sandbox
 from autograder.spec.compiled import PublicSpec
+from autograder.spec.manifest import QUIZ
 
 SPEC = "checks/practice.msgpack"
 
@@ -45,15 +46,21 @@ def open_handout(folder: Path) -> Judge:
 @click.option("--watch", is_flag=True, help=_("Check again whenever you save."))
 @click.option("--all", "everything", is_flag=True, help=_("Explain every part that does not pass."))
 @click.option("--json", "as_json", is_flag=True, help=_("Print the result as JSON."))
+@click.option("--quiz", is_flag=True, help=_("Show your own quiz questions."))
 @click.help_option(help=_("Show this message and exit."))
-def main(file: Path | None, watch: bool, everything: bool, as_json: bool) -> None:
+def main(file: Path | None, watch: bool, everything: bool, as_json: bool, quiz: bool) -> None:
     folder = Path(sys.argv[0]).resolve().parent
     try:
         judge = open_handout(folder)
         with judge.sandbox:
-            passed = own_work.report(
-                judge, file or folder, watch=watch, as_json=as_json, everything=everything
-            )
+            if quiz:
+                passed = own_quiz.show(
+                    judge.spec, own_work.judge_own(judge, file or folder, [QUIZ])
+                )
+            else:
+                passed = own_work.report(
+                    judge, file or folder, watch=watch, as_json=as_json, everything=everything
+                )
     except UserError as error:
         raise click.ClickException(str(error)) from None
     sys.exit(0 if passed else 1)

@@ -11,12 +11,13 @@ import msgspec
 from rich.console import Console
 
 from autograder.evaluation.judge import Judge
-from autograder.handout import own_work
+from autograder.handout import own_quiz, own_work
 from autograder.handout.home import open_handout
 from autograder.language import _, speaking
 from autograder.reports import terminal
 from autograder.results.model import Result
 from autograder.sources import Cell, Source
+from autograder.spec.manifest import QUIZ
 
 _FOLDER = Path.cwd()
 
@@ -94,3 +95,8 @@ def ready(*parts: str) -> bool:
             text = _("Still to do: {parts}. Run this cell again once that passes its check.")
             print(text.format(parts=", ".join(left)))
     return not (left or blank)
+
+
+def show_quiz() -> None:
+    """Prints the questions for the id in `quiz_answers`."""
+    own_quiz.show(_judge().spec, _result((QUIZ,)))

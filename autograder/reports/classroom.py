@@ -9,8 +9,7 @@ import msgspec
 from markupsafe import Markup
 
 from autograder.language import speaking
-from autograder.reports import listing, pages, tally
-from autograder.reports.quiz_review import in_words
+from autograder.reports import listing, pages, quiz_ids, quiz_tally, tally
 from autograder.results import scoring
 from autograder.results.model import Result
 from autograder.results.wording import where
@@ -60,14 +59,13 @@ def render(
             mistakes=named,
             unnamed=unnamed[:MAX_GROUPS],
             rare=unnamed[MAX_GROUPS:],
-            quiz=tally.difficulties(results, spec.questions),
-            keys=keys,
+            quiz=quiz_tally.difficulties(results, spec.questions, keys),
+            doubts=quiz_ids.doubts(results),
             parts=parts,
             labels=labels,
             table=_table(results, parts, named, unnamed),
             link=_link,
             percent=_percent,
-            in_words=in_words,
             frames=listing.frames,
             where=where,
         )
@@ -104,7 +102,7 @@ def _table(
             visible(result.student),
             _link(result.student),
             visible(who.name) if (who := result.identity) else "",
-            visible(who.id) if who else "",
+            visible(f"{who.id if who else ''} {result.quiz.student_id if result.quiz else ''}"),
             bool(who and who.late),
             result.status,
             visible(clipped(result.message, _MAX_MESSAGE)),

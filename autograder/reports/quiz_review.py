@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from autograder.language import _
+from autograder.quiz import variants
 from autograder.results.model import Answer, AnswerStatus
 from autograder.spec.compiled import Key
 from autograder.spec.manifest import Question
@@ -36,9 +37,10 @@ def review(
 ) -> list[Item]:
     """A graded item with no key here is only `answered`, whatever its mark."""
     return [
-        _item(name, question, answer, keys.get(name))
+        _item(name, asked, answer, variants.own_key(keys[name], answer) if name in keys else None)
         for name, question in questions.items()
         if (answer := answers.get(name)) and (question.graded or answer.status != "missing")
+        if (asked := variants.asked(question, answer))
     ]
 
 

@@ -9,6 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from autograder.reports import quiz_ids
 from autograder.reports.terminal import plain
 from autograder.results.model import Result
 
@@ -48,6 +49,8 @@ def show(console: Console, summary: Summary) -> None:
     unscored.sort(key=lambda result: result.status)
     lines = [f"{r.student}: {r.status}. {' '.join(r.message.split())[:300]}" for r in unscored]
     _listed(console, "No score, so please look at these:", lines)
+    doubts = [f"{student}: {text}" for student, text in quiz_ids.doubts(results)]
+    _listed(console, "Please look at the quiz ids of these:", doubts)
     _listed(console, "Left out:", summary.skipped)
     heading = "Absent from this run, and kept from an earlier one (--prune removes them):"
     _listed(console, heading, summary.absent)

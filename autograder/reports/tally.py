@@ -1,13 +1,12 @@
-"""Counts what a class did: scores, parts, mistakes and quiz answers."""
+"""Counts what a class did: scores, parts and mistakes."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import chain
 
 from msgspec import Struct
 
 from autograder.results.model import Failure, PartResult, PartStatus, Result
-from autograder.spec.manifest import QUIZ, Question
+from autograder.spec.manifest import QUIZ
 
 BINS = 10
 
@@ -32,17 +31,6 @@ class Rate(Struct, frozen=True):
     @property
     def total(self) -> int:
         return self.passed + self.failed + self.not_run
-
-
-class Difficulty(Struct, frozen=True):
-    name: str
-    question: Question
-    right: int
-    answered: int
-    # Missing or malformed.
-    unanswered: int
-    commonest_wrong: str
-    commonest_count: int
 
 
 def distribution(results: Sequence[Result]) -> list[int]:
@@ -111,26 +99,3 @@ def groups(results: Sequence[Result]) -> tuple[list[Group], list[Group]]:
 
 def _ranked(found: Mapping[tuple[str, ...], Group]) -> list[Group]:
     return [found[key] for key in sorted(found, key=lambda key: (-len(found[key].students), key))]
-
-
-def difficulties(results: Sequence[Result], questions: Mapping[str, Question]) -> list[Difficulty]:
-    """Hardest first; then the items that nobody answered, and the practice ones."""
-    statuses: dict[str, Counter[str]] = {name: Counter() for name in questions}
-    wrong: dict[str, Counter[str]] = {name: Counter() for name in questions}
-    for (name, answer), count in Counter(chain(*(r.answers.items() for r in results))).items():
-        if name in questions:
-            statuses[name][answer.status] += count
-            if answer.status == "wrong":
-                wrong[name][answer.given] += count
-    items = []
-    for name, question in questions.items():
-        counts = statuses[name]
-        given, count = min(wrong[name].items(), key=lambda c: (-c[1], c[0]), default=("", 0))
-        answered = counts["right"] + counts["wrong"]
-        unanswered = counts["missing"] + counts["malformed"]
-        items.append(
-            Difficulty(name, question, counts["right"], answered, unanswered, given, count)
-        )
-    return sorted(
-        items, key=lambda i: (not i.question.graded, i.right / i.answered if i.answered else 2)
-    )

@@ -90,6 +90,19 @@ class Answer(Struct, frozen=True):
     # Letters in order, such as "ac", or a number; what was typed, if malformed.
     given: str = ""
     remark: str = ""
+    # Where the quiz has variants: which one was asked. Its choices were shown in this `order`
+    # of the author's letters, and `given` is in the student's.
+    variant: str = ""
+    order: str = ""
+
+
+class QuizCopy(Struct, frozen=True):
+    """Whose questions were answered, where the quiz has variants."""
+
+    # As it was typed. It is empty if there are answers, but no id.
+    student_id: str
+    # Whether the table of answers comes from a handout with other variants.
+    outdated: bool = False
 
 
 class Wording(Struct, frozen=True, array_like=True):
@@ -123,6 +136,7 @@ class Result(Struct, frozen=True, kw_only=True):
     message: str = ""
     notes: tuple[str, ...] = ()
     answers: dict[str, Answer] = {}
+    quiz: QuizCopy | None = None
     # Filled in by a results folder, as are the next two.
     written: dict[str, WrittenAnswer] = {}
     # The points that staff added or took off. `score` includes them.

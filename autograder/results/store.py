@@ -57,7 +57,7 @@ class Adjustments(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     # By student, then by part.
     overrides: dict[str, dict[str, Override]] = {}
-    # By quiz item: further answers that earn its points.
+    # By quiz item, or by item/variant: further answers that earn its points.
     accepted: dict[str, tuple[str, ...]] = {}
     # What was read from marks sheets: by student, then by column.
     marks: dict[str, dict[str, Entry]] = {}

@@ -116,6 +116,11 @@ class Key(Struct, frozen=True):
     accepted: tuple[str, ...]
     tolerance: float
     explanation: str
+    # Of a variant: the name of its scenario, and what goes into the explanation's braces.
+    scenario: str = ""
+    values: dict[str, str] = {}
+    # Of a question that has variants: their keys, by their ids.
+    variants: "dict[str, Key]" = {}
 
 
 class Helper(Struct, frozen=True):

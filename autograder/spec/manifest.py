@@ -1,11 +1,13 @@
 """What `assignment.toml` and the quiz files may say."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
 QUIZ = "quiz"
 QUIZ_NAMES = ("quiz_answers", "QUIZ_ANSWERS", "answers", "ANSWERS", "quiz", "QUIZ")
+# The entry of the quiz's table that decides which variants a student gets.
+STUDENT_ID = "student_id"
 
 # A curve is a vector that feedback may plot. Data is compared as it comes.
 # A plot is what the function draws, whatever it returns.
@@ -60,6 +62,8 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     cpu_seconds: float = 3.0
     # Whether written answers earn their points outside nbgrader, where they always do.
     score_written: bool = False
+    # Whether each student id gets a quiz of its own.
+    quiz_variants: bool = False
 
     def declared(self) -> dict[str, Declared]:
         """The functions, classes and variables."""
@@ -79,6 +83,14 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
         return tuple(name for name, f in self.functions.items() if "plot" in f.returns.values())
 
 
+class Variant(Struct, frozen=True, omit_defaults=True):
+    """One form of a graded question. If it has `numbers`, they go into the text's braces."""
+
+    text: str
+    choices: tuple[str, ...] = ()
+    numbers: dict[str, str] = {}
+
+
 class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One with an `answer` here, in the open, is for practice and earns nothing."""
 
@@ -88,6 +100,8 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     points: float = 1.0
     answer: str | float | None = None
     explanation: str = ""
+    # By their ids. They are compiled from quiz_pool.toml, and not written in quiz.toml.
+    variants: dict[str, Variant] = {}
 
     @property
     def graded(self) -> bool:
@@ -100,3 +114,19 @@ class QuizNote(Struct, frozen=True, forbid_unknown_fields=True):
     explanation: str
     also_accept: tuple[str | float, ...] = ()
     tolerance: float = 0.005
+
+
+class Scenario(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of quiz_pool.toml: another way to ask a graded question, with its answer."""
+
+    text: str
+    explanation: str
+    # Those of the question, unless they are given. So is the tolerance.
+    choices: tuple[str, ...] = ()
+    answer: str | float | None = None
+    also_accept: tuple[str | float, ...] = ()
+    tolerance: float | None = None
+    # The values that each name in the text's braces may have. Each combination is a variant.
+    numbers: dict[str, list[Any]] = {}
+    # Python that sets `answer`, and any other name that the explanation has in braces.
+    code: str = ""

@@ -459,6 +459,7 @@ print("Drop:", list(table.columns[dropped]))
 
 # %%
 quiz_answers = {
+    "student_id": "staff",
     "rising_cost": "c",
     "steady_fall": "a",
     "shrinking_steps": "d",

@@ -1,8 +1,8 @@
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from report_samples import DOUBLED, KEYS, RAISED, SPEC, graded, unscored
 
 from autograder.language import speaking
-from autograder.reports import classroom, tally
+from autograder.reports import classroom, quiz_tally, tally
 from autograder.results import scoring
 from autograder.results.model import Answer, Failure, Override, PartResult
 
@@ -66,9 +66,9 @@ def test_a_group_shows_no_message_that_is_untrue_of_some_of_its_students():
 def test_quiz_items_come_hardest_first_with_the_commonest_wrong_answer():
     given = [("right", "4"), ("wrong", "3"), ("wrong", "5"), ("wrong", "5"), ("malformed", "x")]
     results = [graded(answers={"round": Answer("right", "a"), "sides": Answer(*g)}) for g in given]
-    items = tally.difficulties(results, SPEC.questions)
+    items = quiz_tally.difficulties(results, SPEC.questions, KEYS)
     assert [item.name for item in items] == ["sides", "round", "warm_up"]
-    assert items[0] == tally.Difficulty("sides", SPEC.questions["sides"], 1, 4, 1, "5", 2)
+    assert astuple(items[0])[4:] == ("4", 1, 4, 1, "5", 2, [])
 
 
 def test_the_report_is_in_english_whatever_the_students_read():

@@ -1,5 +1,6 @@
 """The quiz as a part of the grade."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,16 +10,19 @@ from autograder.evaluation.parts.base import Part
 from autograder.evaluation.run import SubmissionRun
 from autograder.language import joined, phrase
 from autograder.quiz import answers as quiz
-from autograder.results.model import Answer, Failure, PartResult, PartStatus, Place
+from autograder.quiz import variants
+from autograder.results.model import Answer, Failure, PartResult, PartStatus, Place, QuizCopy
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session, Stop
 from autograder.sources import Source
-from autograder.spec.manifest import QUIZ, QUIZ_NAMES
+from autograder.spec.manifest import QUIZ, QUIZ_NAMES, STUDENT_ID
 from autograder.values.display import shown
 
 _MAX_LINES = 2000
 _MAX_STRAY_NAMES = 5
 _TABLE = QUIZ_NAMES[0]
+# The comment on the first line of the table, where the quiz has variants.
+_VERSION = re.compile(r"# quiz ([0-9a-f]{6})\b")
 _GET_TABLE = wire.request(QUIZ, "get", form="numbers")
 
 
@@ -54,11 +58,19 @@ class QuizPart(Part):
                 )
             )
             status, failure = None, None
-        run.answers = answers = quiz.mark(spec.questions, table, spec.wordings, keys)
+        run.answers = answers = variants.mark(spec.questions, table, spec.wordings, keys)
         graded = {name: answers[name] for name, q in spec.questions.items() if q.graded}
         if graded and all(answer.status == "missing" for answer in graded.values()):
             status = status or "unattempted"
-        if not (lines := _left_to_do(graded)):
+        lines = _left_to_do(graded)
+        if variants.are_used(spec.questions):
+            written_for = _VERSION.findall(definition.place.code) if definition else []
+            outdated = written_for not in ([], [variants.version(spec.questions)])
+            copy = QuizCopy(variants.id_in(table), outdated)
+            started = any(answer.status != "missing" for answer in graded.values())
+            run.quiz = copy if copy.student_id or started else None
+            lines, notes = _with_variants(copy, started, lines), notes + _on_copy(copy)
+        if not lines:
             status, failure = "passed", None
         elif failure is None or table:
             cause = [failure.problem] if failure else []
@@ -88,8 +100,39 @@ def _left_to_do(graded: Mapping[str, Answer]) -> list[str]:
     return lines
 
 
+def _with_variants(copy: QuizCopy, started: bool, lines: list[str]) -> list[str]:
+    """What is left to do, where the questions depend on an id."""
+    see = phrase(
+        "To see your questions, run show_quiz() in the notebook, or: python check.pyz --quiz"
+    )
+    if copy.student_id:
+        return lines if started else [*lines, see]
+    missing = phrase(
+        "Your id is missing. Your questions depend on it, so the quiz earns nothing without it. "
+        'Write it in {table}, like this: "{entry}": "s1234567"',
+        table=_TABLE,
+        entry=STUDENT_ID,
+    )
+    return [missing, see]
+
+
+def _on_copy(copy: QuizCopy) -> list[str]:
+    notes: list[str] = []
+    if copy.student_id:
+        notes.append(phrase("Your quiz is the one for the id {id}.", id=copy.student_id))
+    if copy.outdated:
+        notes.append(
+            phrase(
+                "Your {table} comes from another version of this quiz, so your questions may have "
+                "changed. Please tell the course staff.",
+                table=_TABLE,
+            )
+        )
+    return notes
+
+
 def _stray(table: Mapping[str, Any], answers: Mapping[str, Answer]) -> list[str]:
-    known = {quiz.folded(name) for name in answers}
+    known = {quiz.folded(name) for name in (*answers, STUDENT_ID)}
     names = [name for name in table if quiz.folded(name) not in known][:_MAX_STRAY_NAMES]
     return [phrase("{name} is not a question of this quiz.", name=repr(n[:40])) for n in names]
 

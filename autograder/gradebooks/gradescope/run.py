@@ -17,6 +17,7 @@ from autograder.grading.student import judged
 from autograder.intake.submissions import Item, Submission
 from autograder.intake.uploads import fetch
 from autograder.language import speaking
+from autograder.reports import quiz_ids
 from autograder.results.model import PartResult
 from autograder.results.wording import in_language
 from autograder.sandbox import canary
@@ -87,6 +88,9 @@ def _grade(prepared: Prepared, sandbox: Sandbox, folder: Path) -> view.Json:
     if result.status == "unreadable":
         print(f"NOT GRADED. {result.message!a}")
         return view.unreadable(in_language(result))
+    doubts = quiz_ids.about(result.quiz, _submitters(folder.parent)) if result.quiz else []
+    for doubt in doubts:
+        print(f"QUIZ ID. {doubt!a}")
 
     def again(other: Judge, names: list[str]) -> dict[str, PartResult]:
         return in_language(other.result(_STUDENT, work.sources, only=names)).parts if names else {}
@@ -96,7 +100,17 @@ def _grade(prepared: Prepared, sandbox: Sandbox, folder: Path) -> view.Json:
     at_home = dict.fromkeys(guessable) | again(Judge(spec, checks, sandbox), guessable)
     failed = [n for n, part in result.parts.items() if part.status == "failed" and part.checks]
     revealed = again(Judge(spec, checks, sandbox, secrets, reveal=True), failed)
-    return view.graded(in_language(result), at_home, revealed, spec.questions, secrets.keys)
+    report = view.graded(in_language(result), at_home, revealed, spec.questions, secrets.keys)
+    if result.quiz:
+        report["extra_data"] |= {"quiz_id": result.quiz.student_id, "quiz_doubts": doubts}
+    return report
+
+
+def _submitters(root: Path) -> list[str]:
+    """The names and ids under which the work was handed in. A local trial has none."""
+    path = root / "submission_metadata.json"
+    users = json.loads(path.read_bytes()).get("users", []) if path.exists() else []
+    return [str(user.get(field) or "") for user in users for field in ("sid", "email", "name")]
 
 
 if __name__ == "__main__":

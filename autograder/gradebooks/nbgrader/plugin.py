@@ -148,6 +148,7 @@ class AutogradeExporter(_Plugin, NotebookExporter):
 
     def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
         from autograder.grading.student import grade
+        from autograder.reports import quiz_ids
 
         # nbgrader makes two passes. The second is over what the first has written.
         if not any(path in paths for paths in self.parent.assignments.values()):
@@ -158,6 +159,8 @@ class AutogradeExporter(_Plugin, NotebookExporter):
         write_all(assignment.folders.of("autograded", student), assignment.exchange_files(student))
         if (result := graded.result).score is None:
             self.parent.log.warning("%s needs manual grading: %r", student, result.message)
+        for doubt in quiz_ids.about(result.quiz, [student]) if result.quiz else ():
+            self.parent.log.warning("The quiz of %s: %s", student, doubt)
         if result.status == "grader_error":
             # So that the command fails, and the next run tries this student again.
             raise UserError(result.message)
