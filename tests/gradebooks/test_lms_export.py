@@ -164,6 +164,16 @@ def test_column_and_points(export, system, options, heading, grade):
     assert dict(zip(*cells(text), strict=True))[heading] == grade
 
 
+def test_a_lone_column_without_grades_may_have_any_title(export):
+    book = 'Student,ID,HW 1 (7)\nPoints Possible,,10\n"Núñez, José",101,\n'
+    assert column(export(book, JOSE["canvas"])[1], 2) == ["8.00"]
+
+
+def test_namesakes_in_wide_letters_are_still_namesakes(export):
+    book = BRIGHTSPACE.replace("Lee", "Ｌｅｅ", 1)
+    assert column(export(book, of("brightspace", 1, name="Sam Lee"))[1], 1) == []
+
+
 def test_thousands(export):
     assert column(export(CANVAS.replace("12.50", '"1,000.00"'), JOSE["canvas"])[1], 5) == ["800.00"]
 
@@ -181,6 +191,8 @@ def test_extra_credit_is_kept_except_above_moodles_maximum(export):
     [
         (CANVAS.replace("HW 2:", "Review of"), {}, r"--column.*\n.*Quiz.*\n.*Review[^\n]*$"),
         (CANVAS.replace("Quiz", "Linear regression"), {}, "not clear"),
+        (CANVAS.replace(" (501)", ""), {}, r"--column.*\n.*Quiz[^\n]*$"),
+        (BRIGHTSPACE + "Total,,,,24.75,8.25,\n", {}, "line 6: this row does not end in #"),
         (CANVAS, {"column": "Section"}, "no assignment is called 'Section'"),
         (CANVAS, {"points": float("nan")}, "above 0"),
         (CANVAS.replace("12.50", "1.000"), {}, "line 3.*--points"),

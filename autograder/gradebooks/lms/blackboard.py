@@ -33,7 +33,7 @@ def understand(table: Table, assignment: str, column: str | None, points: float 
     }
     if not choices:
         raise UserError(f"{table.path} has only totals. Download it with the assignment's column.")
-    grades = columns.choose(table, choices, assignment, column)
+    grades = columns.choose(table, table.rows, choices, assignment, column)
     total = _SHOWS_POINTS.sub("", choices[grades]["total"] or "")
     student_id = table.named({"student id"})
     ids = [username] if student_id is None else [username, student_id]

@@ -37,11 +37,10 @@ def understand(table: Table, assignment: str, column: str | None, points: float 
             f'{table.path} has no numeric column, such as "Title Points Grade". '
             'Export it again with "Points grade" ticked.'
         )
-    grades = columns.choose(table, choices, assignment, column)
+    grades = columns.choose(table, table.rows, choices, assignment, column)
     ids = _present(table, *_IDS)
     names = _present(table, "last name", "first name")
     aliases = ids + _present(table, "email")
-    end = _end_of_line(table)
     seats = []
     for row in table.rows:
         # Brightspace puts # before an id, so that a spreadsheet keeps its leading zeros.
@@ -50,18 +49,29 @@ def understand(table: Table, assignment: str, column: str | None, points: float 
             raise table.fault(row, "this row has no id or username. Remove it, or export again.")
         name = ", ".join(row[c] for c in names) if len(names) == 2 else ""
         seats.append(Seat(row, next(filter(None, known_as)), name, frozenset(known_as)))
+    _require_ended(table)
     return Sheet(
         "brightspace",
         seats,
         grades,
         points or table.points(table.header, choices[grades]["points"] or table.header[grades]),
-        uploaded=[*ids, *names, grades, end],
+        uploaded=[*ids, *names, grades, _end_of_line(table)],
         match=_match,
     )
 
 
 def _present(table: Table, *headings: str) -> list[int]:
     return [column for name in headings if (column := table.named({name})) is not None]
+
+
+def _require_ended(table: Table) -> None:
+    """A row that was added in a spreadsheet, such as a total, lacks Brightspace's mark."""
+    for column in _present(table, _END.casefold()):
+        unmarked = [row for row in table.rows if row[column] != "#"]
+        if 0 < len(unmarked) < len(table.rows):
+            raise table.fault(
+                unmarked[0], "this row does not end in #. Remove it, or export again."
+            )
 
 
 def _end_of_line(table: Table) -> int:

@@ -80,7 +80,8 @@ def _grade_column(table: Table, assignment: str, wanted: str | None) -> int:
             f'{table.path} has no assignment column, such as "Title (1234)". '
             "Publish the assignment in Canvas, then export the gradebook again."
         )
-    return columns.choose(table, choices, assignment, wanted)
+    students = [row for row in table.rows if row[0] != "Points Possible"]
+    return columns.choose(table, students, choices, assignment, wanted)
 
 
 def _match(identities: Sequence[Identity], seats: Sequence[Seat]) -> list[Match]:

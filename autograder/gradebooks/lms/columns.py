@@ -1,11 +1,11 @@
 """Chooses the assignment's column in a gradebook that holds many."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from autograder.errors import UserError
 from autograder.gradebooks.lms.sheet import words
-from autograder.gradebooks.lms.table import Table
+from autograder.gradebooks.lms.table import Row, Table, is_number
 
 # Words that number an assignment without changing which one it is, unlike "quiz" or "review".
 _NUMBERING = re.compile(
@@ -19,12 +19,17 @@ def matching(table: Table, heading: re.Pattern[str]) -> dict[int, re.Match[str]]
 
 
 def choose(
-    table: Table, choices: Mapping[int, re.Match[str]], assignment: str, wanted: str | None
+    table: Table,
+    students: Sequence[Row],
+    choices: Mapping[int, re.Match[str]],
+    assignment: str,
+    wanted: str | None,
 ) -> int:
     """Each choice is a heading's match, with a `title` and perhaps an `id`."""
     if wanted is not None:
         fitting = [c for c, found in choices.items() if _is_called(found, wanted)]
-    elif len(choices) == 1:
+    # A lone column that holds grades may be last week's.
+    elif len(choices) == 1 and not any(is_number(row[c]) for row in students for c in choices):
         fitting = list(choices)
     else:
         fitting = [c for c, found in choices.items() if _is_titled(found["title"], assignment)]

@@ -59,7 +59,7 @@ class Sheet:
 
 def words(text: str) -> list[str]:
     """In lower case and without punctuation, which each LMS drops from file names in its way."""
-    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold())
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
 
 
 def letters(text: str) -> str:
