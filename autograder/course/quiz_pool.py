@@ -108,13 +108,15 @@ def _in_words(values: Mapping[str, Any]) -> dict[str, str]:
     return {name: _written(value) for name, value in values.items()}
 
 
-def _written(value: Any) -> str:
+def _written(value: Any, places: int | None = None, inner: bool = False) -> str:
     """A number, a list such as 1, 2, 3, or a list of lists such as (1, 2), (3, 4)."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
-        each = (f"({_written(v)})" if isinstance(v, list | tuple) else _written(v) for v in value)
-        return ", ".join(each)
-    return f"{value + 0:.10g}" if isinstance(value, float) else str(value)
+        items = ", ".join(_written(each, places, inner=True) for each in value)
+        return f"({items})" if inner else items
+    if not isinstance(value, float):
+        return str(value)
+    return f"{(round(value, places) if places else value) + 0:.10g}"
 
 
 def keys(
@@ -151,7 +153,8 @@ def _scenario_keys(
             accepted_answer(assignment.pool_file, where + case, question, as_data(each))
             for each in (row["answer"], *scenario.also_accept)
         )
-        values = _in_words(row | numbers) if scenario.code else {}
+        worked = {n: _written(value, places=6) for n, value in row.items() if scenario.code}
+        values = worked | _in_words(numbers)
         yield variant, Key(accepted, tolerance, scenario.explanation, label, values)
 
 

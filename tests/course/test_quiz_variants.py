@@ -14,7 +14,8 @@ from click.testing import CliRunner
 
 from autograder.audit.quiz import quiz_slips
 from autograder.cli import main
-from autograder.course import lesson, quiz_pool, release
+from autograder.course import course as courses
+from autograder.course import lesson, quiz_key, quiz_pool, release
 from autograder.course.course import Course
 from autograder.course.prepare import practice_judge, prepare
 from autograder.course.samples import Composer
@@ -297,10 +298,23 @@ def test_a_slip_in_the_pool_is_named(grader, changed, old, new, said):
 
 
 def compiled(assignment, grader):
-    spec = msgspec.structs.replace(grader.spec, questions=quiz_pool.questions(assignment))
-    composer = Composer(assignment)
+    """The quiz alone, which is quicker than the whole assignment."""
+    questions, composer = quiz_pool.questions(assignment), Composer(assignment)
+    wordings = quiz_key.wordings(assignment, questions)
+    spec = msgspec.structs.replace(grader.spec, questions=questions, wordings=wordings)
     with composer.session(grader.sandbox) as session:
-        return spec, quiz_pool.keys(assignment, grader.keys, composer, session)
+        plain = quiz_key.keys(assignment, session)
+        return spec, quiz_pool.keys(assignment, plain, composer, session)
+
+
+@pytest.mark.parametrize("name", ["linear_regression", "model_fitting"])
+def test_a_released_assignment_has_a_sound_pool_that_one_line_switches_on(grader, tmp_path, name):
+    own = courses.init(tmp_path)
+    assert not variants.are_used(quiz_pool.questions(own.assignment(name)))
+    edit(own.assignment(name).public / "assignment.toml", "", "quiz_variants = true\n")
+    spec, keys = compiled(own.assignment(name), grader)
+    assert list(quiz_slips(spec, keys)) == []
+    assert min(len(key.variants) for key in keys.values()) >= 3
 
 
 @pytest.mark.parametrize(
