@@ -143,5 +143,5 @@ def test_descent_leaves_arguments(student, descents):
 
 @note("gradient_descent")
 def test_descent_integers(student):
-    """Not graded: it goes wrong if theta is an array of integers. Convert it to floats first."""
+    """Tip: it goes wrong if theta is an array of integers. Convert it to floats first."""
     expect(student.gradient_descent(X3, Y3, START.astype(int), 0.3, 2).theta, [0.84, 1.28])

@@ -7,6 +7,8 @@ from autograder.checks import OneOf, check, expect, expect_unchanged, note
 X3_WITH_ONES = np.array([[1.0, 1, 10], [1, 3, 40], [1, 5, 70]])
 X3 = X3_WITH_ONES[:, 1:]
 WORKED = [(X3_WITH_ONES, None, None)]
+# Of a standard deviation. Scaled data is often kept in single precision, or to six decimals.
+CLOSE = 1e-5
 
 small = p.problems(p.SMALL, p.SMALL, p.SMALL)
 shapes = p.problems(*p.SHAPES, p.OVER_A_THOUSAND_ROWS)
@@ -22,24 +24,27 @@ def stretch(X):
     return (len(X) / (len(X) - 1)) ** 0.5
 
 
-def expect_normalized(student, reference, problems):
+def expect_normalized(student, reference, problems, rtol=CLOSE):
     for X in features_of(problems):
         want = reference.feature_normalize(X).X_norm
-        expect(student.feature_normalize(X).X_norm, OneOf(want, want / stretch(X)), "X_norm")
+        got = student.feature_normalize(X).X_norm
+        expect(got, OneOf(want, want / stretch(X)), "X_norm", rtol=rtol, atol=CLOSE)
 
 
 def expect_statistics(student, reference, problems):
     for X in features_of(problems):
         _, mu, sigma = reference.feature_normalize(X)
-        expect(student.feature_normalize(X).mu, mu, "mu", scale=sigma.max())
-        expect(student.feature_normalize(X).sigma, OneOf(sigma, sigma * stretch(X)), "sigma")
+        result = student.feature_normalize(X)
+        expect(result.mu, mu, "mu", rtol=CLOSE, atol=CLOSE * sigma.min())
+        expect(result.sigma, OneOf(sigma, sigma * stretch(X)), "sigma", rtol=CLOSE)
 
 
 @check("feature_normalize", points=1)
 def test_normalize_worked_example(student):
     """Two evenly spaced columns come out alike, whatever their units."""
     want = np.array([[-1.0, -1], [0, 0], [1, 1]])
-    expect(student.feature_normalize(X3).X_norm, OneOf(want * stretch(X3), want), "X_norm")
+    got = student.feature_normalize(X3).X_norm
+    expect(got, OneOf(want * stretch(X3), want), "X_norm", atol=CLOSE)
 
 
 @check("feature_normalize", points=2, examples=2)
@@ -79,15 +84,18 @@ def test_normalize_can_be_undone(student, problems):
     for X in features_of(problems):
         X_norm, mu, sigma = student.feature_normalize(X)
         restored = X_norm * sigma + mu
-        for column in range(X.shape[1]):
-            expect(restored[:, column], X[:, column], "A column restored from X_norm, mu and sigma")
+        for got, want in zip(restored.T, X.T, strict=True):
+            near = CLOSE * want.std()
+            expect(got, want, "A column restored from X_norm, mu and sigma", rtol=CLOSE, atol=near)
 
 
 @check("feature_normalize", points=1)
 def test_normalize_indicator(student, reference):
-    """A column of zeros and ones, or one with an outlier, is scaled like any other."""
+    """A column of zeros and ones, of tiny values, or with an outlier is scaled like any other."""
     X = np.array([[1, row < 12, row if row < 19 else 1000, row - 9.5] for row in range(20)])
     expect_normalized(student, reference, [(X, None, None)])
+    # Looser, so that a small guard against dividing by zero does no harm.
+    expect_normalized(student, reference, [(X3_WITH_ONES * [1, 1e-2, 1e-5], None, None)], 1e-3)
 
 
 @check("feature_normalize", points=2, examples=1, edge=True)
@@ -100,12 +108,12 @@ def test_normalize_leaves_arguments(student, problems):
 
 @note("feature_normalize")
 def test_normalize_constant_column(student):
-    """Not graded: a constant column has sigma 0, which gives NaN. Add the ones after scaling."""
+    """Tip: a constant column has sigma 0, which gives NaN. Add the ones after scaling."""
     assert np.isfinite(student.feature_normalize(X3_WITH_ONES).X_norm).all()
 
 
 @note("feature_normalize")
 def test_normalize_integers(student):
-    """Not graded: it goes wrong if X is an array of integers. Convert it to floats first."""
+    """Tip: it goes wrong if X is an array of integers. Convert it to floats first."""
     X = np.array([[1, 10], [2, 40], [6, 90]])
     expect(student.feature_normalize(X).X_norm, student.feature_normalize(X * 1.0).X_norm)

@@ -12,6 +12,7 @@ from autograder.audit.cases import Case, basic_cases, complaint, sample_cases
 from autograder.audit.mutants import Mutant
 from autograder.audit.slips import slips
 from autograder.audit.survivors import wrong_survivors
+from autograder.audit.tolerances import tighter_checks
 from autograder.checks.declare import collect
 from autograder.course.assignment import Assignment
 from autograder.course.build import Builder
@@ -75,6 +76,8 @@ def audit(assignment: Assignment, seeds: int = 1, jobs: int | None = None) -> Fi
             for label, problem in found.items():
                 counts[label].append(problem)
         wrong = wrong_survivors(prepared, composer, sandbox, survivors)
+        with composer.session(sandbox) as reference:
+            findings.problems += tighter_checks(prepared, reference)
     findings.problems += [f"This mutant passes, yet changes a result: {m.label}" for m in wrong]
     findings.equivalent = [mutant.label for mutant in survivors if mutant not in wrong]
     for label, problems in sorted(counts.items()):

@@ -24,7 +24,15 @@ _WIDTH = 88
 _CHECKER = """import sys
 
 sys.path.insert(0, "check.pyz")
-from autograder.handout.notebook import check, ready"""
+try:
+    from autograder.handout.notebook import check, ready, set_up
+{fonts}
+    set_up()
+except ModuleNotFoundError as error:
+    if error.name == "autograder":
+        print({moved})
+    else:
+        print(error, {uninstalled}, sep="\\n")"""
 _SHOW_QUIZ = "from autograder.handout.notebook import show_quiz\n\nshow_quiz()"
 
 
@@ -75,8 +83,19 @@ def cells(assignment: Assignment) -> list[LessonCell]:
         raise _unmarked(assignment, name)
     lesson += [_check(name) for name in assignment.manifest.parts if name not in checked]
     first_code = next(index for index, cell in enumerate(lesson) if cell.role != "text")
-    lesson.insert(first_code, LessonCell("demo", _CHECKER + _fonts(assignment, lesson)))
+    lesson.insert(first_code, LessonCell("demo", _checker(_fonts(assignment, lesson))))
     return lesson
+
+
+def _checker(fonts: str) -> str:
+    """The first cell, which must explain itself where the checker cannot be imported."""
+    moved = _("check.pyz is not here. Move this notebook back into its folder.")
+    uninstalled = _("Run %pip install -r requirements.txt, then this cell again.")
+    return _CHECKER.format(
+        fonts=textwrap.indent(fonts, "    "),
+        moved=json.dumps(moved, ensure_ascii=False),
+        uninstalled=json.dumps(uninstalled, ensure_ascii=False),
+    )
 
 
 def _fonts(assignment: Assignment, lesson: list[LessonCell]) -> str:
@@ -88,8 +107,8 @@ def _fonts(assignment: Assignment, lesson: list[LessonCell]) -> str:
         json.dumps(text, ensure_ascii=False) for text in (_(assignment.manifest.title), advice)
     )
     return (
-        "\nfrom autograder.handout.fonts import legible, use_font_for\n\n"
-        f"if not use_font_for({title}):\n    print({advice})"
+        "from autograder.handout.fonts import legible, use_font_for\n\n"
+        f"if not use_font_for({title}):\n    print({advice})\n"
     )
 
 
@@ -234,7 +253,13 @@ def notebook(assignment: Assignment) -> str:
         for cell in cells(assignment)
         for made in (_written_in_notebook(cell) if cell.role == "written" else [cell])
     ]
-    return notebook_text([notebook_cell(cell, f"cell-{n}") for n, cell in enumerate(kept, 1)])
+    made = [notebook_cell(cell, f"cell-{n}") for n, cell in enumerate(kept, 1)]
+    for cell, each in zip(kept, made, strict=True):
+        if cell.role == "check":
+            # nbgrader's Validate passes any notebook in which no cell is marked for it.
+            marks = dict.fromkeys(("grade", "solution", "task"), False) | {"locked": True}
+            each["metadata"] = {"nbgrader": marks | {"grade_id": each["id"], "schema_version": 3}}
+    return notebook_text(made)
 
 
 def stubs(assignment: Assignment) -> dict[str, str]:

@@ -11,7 +11,17 @@ from autograder.loading.names import modules_named
 from autograder.spec.compiled import Libraries
 
 # What the handout's checker itself needs. Each is imported by the name that it is installed by.
-CHECKER = ("click", "hypothesis", "msgspec", "numpy", "psutil", "pytest", "rich", "watchfiles")
+CHECKER = (
+    "click",
+    "hypothesis",
+    "IPython",
+    "msgspec",
+    "numpy",
+    "psutil",
+    "pytest",
+    "rich",
+    "watchfiles",
+)
 
 
 def name_of(requirement: str) -> str:
@@ -28,14 +38,14 @@ def engine_requirements() -> dict[str, str]:
 def libraries(assignment: Assignment) -> Libraries:
     """Raises `AuthorError` if one of them is not installed here."""
     manifest, ours = assignment.manifest, engine_requirements()
-    lines = {name: ours[name] for name in CHECKER}
+    lines = {name_of(name): ours[name_of(name)] for name in CHECKER}
     for line in (*["matplotlib"] * bool(manifest.plots()), *manifest.requirements):
         name = name_of(line)
         lines[name] = ours.get(name, line) if line == name else line
     samples = (*assignment.right, *assignment.mistakes)
     used = sorted(set(imported([assignment.reference_text, *(s.forms[-1] for s in samples)])))
     modules: dict[str, tuple[str, ...]] = dict.fromkeys(CHECKER, ())
-    for name in lines.keys() - modules.keys():
+    for name in lines.keys() - set(map(name_of, CHECKER)):
         for root in _top_level(assignment, name):
             modules[root] = (root, *(module for module in used if module.startswith(f"{root}.")))
     always = ("matplotlib.pyplot",) * bool(manifest.plots())

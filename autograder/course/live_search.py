@@ -49,8 +49,9 @@ class SearchingRunner(PytestRunner):
         return self.cleanup.enter_context(Composer(self._assignment).session(sandbox))
 
     def search(self, check: Check, case: int, part: PartResult) -> None:
-        # As handed in, a part that was graded with a right helper is known to fail.
-        if not check.drawn or part.helpers:
+        # Where the engine had several readings to choose from, the first may be known to fail.
+        several = any(len(found) > 1 for found in self._run.survey.readings.values())
+        if not check.drawn or part.helpers or several:
             return
         recorded, found = self.judge.spec.practice[check.name], []
 

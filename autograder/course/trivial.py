@@ -24,7 +24,7 @@ def trivial_solutions(guessable: bool) -> dict[str, Alter]:
     first: dict[Hashable, Any] = {}
     return {
         NOTHING: lambda label, args, value: None,
-        "returning zeros": lambda label, args, value: _mapped(value, _zero),
+        "returning zeros": lambda label, args, value: mapped(value, _zero),
         "always returning the same": lambda label, args, value: first.setdefault(label, value),
         "handing an argument back": lambda label, args, value: _echoed(args, value),
     }
@@ -39,14 +39,15 @@ def nudged(value: Any, by: float = 1e-14) -> Any:
             return (np.asarray(leaf) * (1 + by * shares)).astype(leaf.dtype)
         return leaf * (1 + by) if isinstance(leaf, float) else leaf
 
-    return _mapped(value, moved)
+    return mapped(value, moved)
 
 
-def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """`value` with `change` applied to each thing in its lists, tuples and dictionaries."""
     if type(value) in (list, tuple):
-        return type(value)(_mapped(item, change) for item in value)
+        return type(value)(mapped(item, change) for item in value)
     if type(value) is dict:
-        return {key: _mapped(entry, change) for key, entry in value.items()}
+        return {key: mapped(entry, change) for key, entry in value.items()}
     return change(value)
 
 
@@ -69,7 +70,7 @@ def _echoed(args: list[Any], value: Any) -> Any:
             return arg
     if type(value) is tuple:
         return tuple(_echoed(args, item) for item in value)
-    return _mapped(value, _zero)
+    return mapped(value, _zero)
 
 
 def _form(value: Any) -> object:

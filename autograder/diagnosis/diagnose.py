@@ -17,7 +17,7 @@ from autograder.diagnosis import other_shapes, probes
 from autograder.diagnosis.general_mistakes import Named, named
 from autograder.diagnosis.signatures import Catalogue, View, alike, same
 from autograder.language import joined, phrase
-from autograder.loading.survey import Raised
+from autograder.loading.survey import Definition, Raised
 from autograder.results.model import Curve
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session, Stop
@@ -60,6 +60,10 @@ class Diagnostician:
             return Named(mistake, hint.title, hint.text)
         return named(mistake) if general.needs_no_details(mistake) else None
 
+    def reads_data(self, definition: Definition) -> bool:
+        """Whether it takes from the top level what it should take from its arguments."""
+        return general.from_globals(definition, self._never_global, None) is not None
+
     def diagnose(
         self, session: Session, check: Check, failed: CheckFailed, steps: Sequence[Step]
     ) -> Diagnosis:
@@ -79,7 +83,7 @@ class Diagnostician:
     def _of_definition(
         self, session: Session, name: str, failed: CheckFailed, steps: Sequence[Step]
     ) -> Diagnosis:
-        definition, raised = session.survey.definitions[name], failed.raised
+        definition, raised = session.definition(name, name), failed.raised
         # A variable is meant to read the top level, and a class's methods have other parameters.
         is_function = name in self._spec.manifest.functions
         never_global = self._never_global if is_function else ()
@@ -157,7 +161,7 @@ class Diagnostician:
 
     def _in_another_order(self, session: Session, name: str, wrong: int) -> bool:
         ours = [parameter.casefold() for parameter in self._spec.parameters[name]]
-        theirs = [parameter.casefold() for parameter in session.survey.definitions[name].parameters]
+        theirs = [parameter.casefold() for parameter in session.definition(name, name).parameters]
         if theirs[: len(ours)] == ours or len(ours) > _MAX_PERMUTED:
             return False
         # A parameter that keeps both its name and its place has not moved.

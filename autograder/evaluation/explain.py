@@ -11,8 +11,9 @@ from autograder.diagnosis import calls, failures
 from autograder.diagnosis.diagnose import Diagnosis, Diagnostician
 from autograder.diagnosis.general_mistakes import Named
 from autograder.evaluation.replay import Replay, Verdict
-from autograder.evaluation.run import AS_HANDED_IN, Attempt, SubmissionRun
+from autograder.evaluation.run import Attempt, SubmissionRun, Way
 from autograder.language import Phrase, phrase
+from autograder.loading.survey import Definition
 from autograder.results.model import Failure, PartResult, PartStatus
 from autograder.sandbox.session import Session, Stop
 from autograder.spec.compiled import PublicSpec
@@ -41,6 +42,7 @@ class Explainer:
             return failures.part(failures.stop_status(stop), replace(failure, call=call))
         session = run.session(attempt.supplied)
         session.renew(name)
+        session.choose(name, attempt.way.choice)
         verdict, practised = self._counterexample(session, name, attempt.failed(tier))
         assert verdict.failed and verdict.example
         check, raised = verdict.check, verdict.failed.raised
@@ -48,7 +50,7 @@ class Explainer:
         public = not (check.hidden or guessable or self._spec.practice[check.name].secret)
         with_answer = self._reveal or (public and (practised or verdict.example.pinned))
         if attempt.supplied:
-            failure = self._with_right_helpers(run, name, verdict, with_answer)
+            failure = self._with_right_helpers(run, name, attempt, verdict, with_answer)
             # A hint with values in it could quote the helper, which that child holds.
             safe = diagnosis.named and not isinstance(diagnosis.named.hint, Phrase)
             diagnosis = Diagnosis(diagnosis.named if safe else None, diagnosis.behaviour)
@@ -71,9 +73,15 @@ class Explainer:
         self, run: SubmissionRun, steps: Sequence[Step], verdict: Verdict | None = None
     ) -> str:
         """The last request as code, in the student's own names."""
-        names = {name: found.place.function for name, found in run.survey.definitions.items()}
+        names = {
+            n: found.place.function for n in run.survey.readings if (found := run.definition(n))
+        }
         functions = verdict.functions if verdict else ()
         return calls.pasteable(steps, functions, names, self._spec.parameters)
+
+    def reads_data(self, definition: Definition) -> bool:
+        """Whether it takes from the top level what it should take from its arguments."""
+        return self._diagnostician.reads_data(definition)
 
     def misnamed(self, run: SubmissionRun, name: str) -> Named | None:
         """Whether another of the student's functions does this one's work."""
@@ -98,11 +106,11 @@ class Explainer:
         return (public or failed)[0], False
 
     def _with_right_helpers(
-        self, run: SubmissionRun, name: str, verdict: Verdict, with_answer: bool
+        self, run: SubmissionRun, name: str, attempt: Attempt, verdict: Verdict, with_answer: bool
     ) -> Failure:
         """That child holds the reference's code, so nothing that came out of it is shown."""
         assert verdict.failed and verdict.example
-        raised, own = verdict.failed.raised, run.attempts.get((name, AS_HANDED_IN))
+        raised, own = verdict.failed.raised, run.attempts.get((name, Way(attempt.way.choice)))
         if raised:
             # The work as it was handed in may raise just the same, and that can be shown whole.
             for other in own.verdicts if own else ():

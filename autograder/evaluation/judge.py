@@ -11,7 +11,7 @@ from autograder.evaluation.explain import Explainer
 from autograder.evaluation.parts import Context, parts_of
 from autograder.evaluation.replay import Replay
 from autograder.evaluation.run import SubmissionRun
-from autograder.language import joined, phrase
+from autograder.language import N_, joined, phrase
 from autograder.loading.survey import Survey
 from autograder.results import scoring
 from autograder.results.model import PartResult, Result, Status
@@ -142,13 +142,10 @@ def _remarks(run: SubmissionRun, parts: Mapping[str, PartResult]) -> list[str]:
     if len(run.sources) > 1 and files:
         remarks.append(phrase("Graded the work in {files}.", files=", ".join(files)))
     told = {place for part in worked if part.failure for place in part.failure.traceback}
-    remarks += [
-        phrase(
-            "Skipped code that Python cannot read, at {where}: {error}",
-            where=where(place),
-            error=error.text,
-        )
-        for error in run.survey.broken
-        for place in set(error.traceback[:1]) - told
-    ]
+    skipped = [error for error in run.survey.broken if set(error.traceback[:1]) - told]
+    if skipped:
+        text = N_("Skipped code that Python cannot read, at {where}: {error}")
+        if skipped[1:]:
+            text = N_("Skipped code that Python cannot read, first at {where}: {error}")
+        remarks.append(phrase(text, where=where(skipped[0].traceback[0]), error=skipped[0].text))
     return remarks

@@ -59,9 +59,7 @@ class Replay:
     ) -> list[Verdict]:
         """Raises `Stop` if the code had to be stopped. `case` picks one of parametrize's."""
         group = self._groups.get((checks, case)) or self._group(checks, case)
-        uses = {
-            name: found.uses for name, found in session.survey.definitions.items() if found.uses
-        }
+        uses = {name: session.definition(scope, name).uses for name in session.survey.readings}
         transcript = Transcript(session, scope, group.topic + repr(uses).encode())
         while isinstance(known := self._known.get(transcript.state), Turn):
             transcript.take(known)

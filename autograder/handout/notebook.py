@@ -3,23 +3,28 @@
 import atexit
 import functools
 import os
+import re
 import sys
+from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from rich.console import Console
 
+from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
 from autograder.handout import own_quiz, own_work
 from autograder.handout.home import open_handout
+from autograder.handout.live_cells import LiveCells
 from autograder.language import _, speaking
 from autograder.reports import terminal
 from autograder.results.model import Result
-from autograder.sources import Cell, Source
+from autograder.sources import Source
 from autograder.spec.manifest import QUIZ
 
 _FOLDER = Path.cwd()
+_LIVE = LiveCells()
 
 
 class NotPassed(Exception):
@@ -31,21 +36,16 @@ class NotPassed(Exception):
 
 @functools.cache
 def _judge() -> Judge:
-    judge = open_handout(_FOLDER)
+    try:
+        judge = open_handout(_FOLDER)
+    except UserError as error:
+        raise NotPassed(str(error)) from None
     atexit.register(judge.sandbox.close)
     return judge
 
 
 def _result(parts: tuple[str, ...]) -> Result:
-    from IPython.core.getipython import get_ipython
-
-    shell: Any = get_ipython()
-    # Numbered as at the left of each cell. A cell that was run again counts where it ran last.
-    latest = {text: number for number, text in enumerate(shell.history_manager.input_hist_raw)}
-    cells = sorted(
-        (Cell(number, text) for text, number in latest.items()), key=lambda c: c.number or 0
-    )
-    sources = own_work.with_siblings([Source(_("this notebook"), tuple(cells))], _FOLDER)
+    sources = own_work.with_siblings([Source(_("this notebook"), _LIVE.cells())], _FOLDER)
     try:
         return _judge().result("notebook", sources, only=parts)
     except KeyboardInterrupt:
@@ -70,6 +70,8 @@ def check(*parts: str) -> None:
         with console.capture() as captured:
             # Remarks on the whole file would be about cells that have since been corrected.
             terminal.show(console, msgspec.structs.replace(result, notes=()), everything=True)
+            for remark in _remarks(result, parts):
+                console.print(terminal.indented(terminal.plain(remark, "yellow")))
     if os.environ.get("NBGRADER_EXECUTION") == "validate" and not own_work.all_passed(result):
         raise NotPassed(captured.get())
     print(captured.get(), end="")
@@ -80,6 +82,48 @@ def _is_blank(name: str) -> bool:
     function = getattr(sys.modules["__main__"], name, None)
     code = getattr(function, "__code__", None)
     return function is None or (code is not None and "NotImplementedError" in code.co_names)
+
+
+def _remarks(result: Result, parts: tuple[str, ...]) -> Iterator[str]:
+    """What only a notebook can get wrong: cells that were not run, and work that was not saved."""
+    if any(
+        part.mistake == "missing-import" or (part.status == "unattempted" and not part.mistake)
+        for part in result.parts.values()
+    ):
+        yield _("If you have written it, run its cell. After a restart, run all the cells above.")
+    if given := [f"{name} = {a.given}" for name, a in result.answers.items() if a.given]:
+        yield _("The answers that were read: {answers}").format(answers="; ".join(given))
+    is_last = not parts or list(_judge().spec.automatic_points())[-1] in parts
+    if is_last and not os.environ.get("NBGRADER_EXECUTION"):
+        yield from _unsaved()
+
+
+def _unsaved() -> Iterator[str]:
+    path = _FOLDER / (_LIVE.file_name or f"{_judge().spec.name}.ipynb")
+    if not path.is_file():
+        return
+    live, saved = _result(()), own_work.judge_own(_judge(), path)
+    differing = [
+        name
+        for name, part in live.parts.items()
+        if name not in saved.parts
+        or (part.status == "passed") != (saved.parts[name].status == "passed")
+    ]
+    differing += [
+        name for name, answer in live.answers.items() if saved.answers.get(name) != answer
+    ]
+    if differing:
+        yield _(
+            "The saved file {file} differs from what you ran, in: {parts}. Only the file is "
+            "graded. Run all the cells, save, and check again."
+        ).format(file=path.name, parts=", ".join(differing))
+
+
+def set_up() -> None:
+    """Raises `ModuleNotFoundError` now, for a library that a later cell would fall over."""
+    if os.environ.get("NBGRADER_EXECUTION") != "autograde":
+        for requirement in _judge().spec.libraries.requirements:
+            metadata.distribution(re.split(r"[^\w.-]", requirement)[0])
 
 
 def ready(*parts: str) -> bool:

@@ -4,12 +4,14 @@ import re
 import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
 
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
+from autograder.intake.attachments import attached
 from autograder.intake.reading import Work, read
 from autograder.intake.roster import submission_at
 from autograder.intake.uploads import fetch
@@ -19,6 +21,7 @@ from autograder.results.wording import in_language
 from autograder.sources import Source
 
 _IMPORTED = re.compile(r"^\s*(?:from|import|%run)\s+\.?(\w+)", re.M)
+_MAX_FILES_NEAR = 2_000
 _HANDOUT_FILES = re.compile(r"checks/|conftest\.py$")
 
 
@@ -33,13 +36,16 @@ def read_own(path: Path) -> Work:
 
 
 def with_siblings(sources: list[Source], folder: Path) -> tuple[Source, ...]:
+    """With the modules that they import from the folder, and the data files that they name."""
     sources = list(sources)
     for source in sources:
         for name in {name for cell in source.cells for name in _IMPORTED.findall(cell.text)}:
             sibling = folder / f"{name}.py"
             if sibling.is_file() and all(other.path != sibling.name for other in sources):
                 sources += read(fetch(submission_at(sibling.resolve()))).sources
-    return tuple(sources)
+    near = islice(chain(folder.glob("*.*"), folder.glob("[!.]*/*.*")), _MAX_FILES_NEAR)
+    sizes = {p.relative_to(folder).as_posix(): p.stat().st_size for p in near if p.is_file()}
+    return attached(sources, sizes, lambda path: (folder / path).read_bytes())
 
 
 def judge_own(judge: Judge, path: Path, only: Collection[str] = ()) -> Result:

@@ -1,6 +1,7 @@
 """One submission under pytest: each check gets the verdict that the engine gives it."""
 
 from contextlib import ExitStack, closing, suppress
+from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
@@ -9,12 +10,14 @@ import pytest
 from autograder.checks.declare import Check
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
+from autograder.evaluation.run import SubmissionRun
 from autograder.handout import own_work
 from autograder.handout.home import open_handout
 from autograder.language import _, speaking
 from autograder.results.model import PartResult
 from autograder.results.wording import in_language
 from autograder.sandbox.session import Stop
+from autograder.sandbox.wire import Choice
 from autograder.text import visible
 
 
@@ -81,10 +84,22 @@ class PytestRunner:
             def fails(only: int) -> bool:
                 session = run.session()
                 session.renew(check.name)
+                session.choose(check.name, chosen(run, self._part(check.terms.part)))
                 return bool(self.judge.replay.run(session, check.name, (check,), only)[0].failed)
 
             return fails(case) or not any(map(fails, range(len(check.cases))))
         return True
+
+
+def chosen(run: SubmissionRun, part: PartResult) -> Choice:
+    """The definition that the part's result is about."""
+    found = (
+        (name, position)
+        for name, readings in run.survey.readings.items()
+        for position, reading in enumerate(readings)
+        if reading.place == part.definition
+    )
+    return Choice(tuple(islice(found, 1)))
 
 
 def fail(message: str) -> NoReturn:

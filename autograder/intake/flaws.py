@@ -27,6 +27,7 @@ class Flaw(Enum):
     COMPRESSION = N_("{file} is zipped with an unusual compression method. Use a standard zip.")
     TOO_LARGE = N_("{file} is too large: the limit is {upload_mb} MB for a whole submission.")
     TOO_MUCH_CODE = N_("{file} is too long: the limit is {code_mb} MB of code in all.")
+    TOO_MUCH_OUTPUT = N_("{file} holds too much output. Clear its outputs, and save it again.")
     TOO_MANY_CELLS = N_("{file} has too many cells: the limit is {cells} in all.")
     TOO_MANY_FILES = N_(
         "{file} holds too many files: the limit is {files} with code, and {entries} in all."

@@ -13,3 +13,9 @@ ZIP_LISTING_BYTES = 8 * MB
 ZIP_DEPTH = 3
 FOLDER_DEPTH = 32
 CELLS = 10_000
+# The data files that are laid beside the code when it runs.
+ATTACHED_BYTES = 4 * MB
+ATTACHED_FILES = 100
+# Lists, tables and commas in a notebook's JSON, which bound the memory that it takes to read.
+JSON_CONTAINERS = 2_000_000
+JSON_ITEMS = 10_000_000

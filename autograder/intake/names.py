@@ -1,6 +1,7 @@
 """What a file's name says about it, and names made safe to show and to store."""
 
 import hashlib
+import os
 import re
 import unicodedata
 from enum import Enum, auto
@@ -46,9 +47,23 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNO
 _LONGEST_ID = 200  # Bytes: file systems allow 255, and temporary files add to the name.
 
 # A folder that holds a marker is an installed Python. The work may lie beside the installation.
-ENVIRONMENT_MARKER = re.compile(r"(?<![^/])(?:pyvenv\.cfg|conda-meta)(?![^/])")
+ENVIRONMENT_MARKER = re.compile(
+    r"(?<![^/])(?:pyvenv\.cfg|conda-meta|(?:Scripts|bin)/activate(?:\.bat)?)(?![^/])"
+)
 INSTALLED = frozenset(
-    {"bin", "conda-meta", "dlls", "etc", "include", "lib", "lib64", "library", "scripts", "share"}
+    {
+        "bin",
+        "conda-meta",
+        "dlls",
+        "etc",
+        "include",
+        "lib",
+        "lib64",
+        "library",
+        "scripts",
+        "share",
+        "tcl",
+    }
 )
 
 
@@ -81,18 +96,13 @@ def printable(name: str) -> str:
 
 
 def decoded(name: bytes) -> str:
-    """A name of unstated encoding. Macs zip in UTF-8, and Windows in the local code page."""
-    # Two high bytes in a row are a Chinese character; one alone is an accented letter.
-    for encoding in ("utf-8", "gbk") if re.search(rb"[\x80-\xff]{2}", name) else ():
-        try:
-            return name.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return name.decode("cp437")
+    """A name in UTF-8. Any other byte is written as in a URL, so that names stay distinct."""
+    return name.decode("utf-8", "backslashreplace").replace("\\x", "%")
 
 
 def from_disk(name: str) -> str:
-    return printable(name if name.isascii() else decoded(name.encode("utf-8", "surrogateescape")))
+    """A name as the file system gave it, made printable."""
+    return printable(name if name.isascii() else decoded(os.fsencode(name)))
 
 
 def student_id(name: str) -> str:

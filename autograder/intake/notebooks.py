@@ -1,113 +1,73 @@
-"""A notebook's code cells. Outputs are skipped, not decoded, so their size costs little."""
+"""A notebook's cells."""
 
+import json
 import re
 from collections.abc import Iterator
-from contextvars import ContextVar
-from itertools import count
-
-from msgspec import DecodeError, Raw, Struct, json
+from contextlib import suppress
+from typing import Any
 
 from autograder.intake import limits
 from autograder.intake.flaws import Flaw, Refused
 from autograder.sources import Cell
 
-_cells_seen: ContextVar[Iterator[int]] = ContextVar("cells_seen")
-_NOTHING = Raw(b'""')
-# Quotes, indentation and escapes make code longer as JSON, but not by this much.
-_MOST_CODE_AS_JSON = 6 * limits.CODE_BYTES
-# Jupyter saves a plot's gaps as these words, which are not JSON. No string holds a raw line end.
-_NOT_JSON = [re.compile(word + rb"(?=,?\r?\n)") for word in (b"NaN", b"Infinity")]
-_MOST_GAPS = 200_000
-
-
-def _count_cell() -> None:
-    # Counted while decoding: by the end, millions of cells would have filled the memory.
-    if next(_cells_seen.get()) > limits.CELLS:
-        raise Refused(Flaw.TOO_MANY_CELLS)
-
-
-class _Cell(Struct):
-    cell_type: str
-    source: Raw = _NOTHING
-    input: Raw = _NOTHING  # nbformat 3
-    metadata: Raw = _NOTHING
-
-    def __post_init__(self) -> None:
-        _count_cell()
-
-
-class _Worksheet(Struct):
-    cells: list[_Cell]
-
-    def __post_init__(self) -> None:
-        _count_cell()
-
-
-class _Kernel(Struct):
-    language: str | None = None
-
-
-class _Language(Struct):
-    name: str | None = None
-
-
-class _Metadata(Struct):
-    kernelspec: _Kernel | None = None
-    language_info: _Language | None = None
-
-    def may_be_python(self) -> bool:
-        kernel, info = self.kernelspec, self.language_info
-        stated = [name for name in (kernel and kernel.language, info and info.name) if name]
-        return not stated or any("python" in name[:100].lower() for name in stated)
-
-
-class _Notebook(Struct):
-    cells: list[_Cell] = []
-    worksheets: list[_Worksheet] = []  # nbformat 3
-    metadata: _Metadata | None = None
-
-
-_notebook_decoder = json.Decoder(_Notebook)
-_source_decoder: json.Decoder[str | list[str] | None] = json.Decoder(str | list[str] | None)
+# By these a cell is known to hold Python, whatever it or its notebook is labelled.
+_DEFINITION = re.compile(r"^(?:def \w+ *\(.*|class \w+.*:)", re.M)
+_CODE = re.compile(rf"{_DEFINITION.pattern}|^(?:import \w|from [\w.]+ import |\w+ = \{{)", re.M)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def code_cells(data: bytes, cells_seen: Iterator[int]) -> list[Cell]:
-    """`data` has no byte order mark; `cells_seen` counts on through all of one's notebooks."""
-    try:
-        notebook, cells = _decoded(data, cells_seen)
-        code = {
-            number: max(cell.source, cell.input, key=len)
-            for number, cell in enumerate(cells, 1)
-            if cell.cell_type == "code"
-        }
-        if sum(map(len, code.values())) > _MOST_CODE_AS_JSON:
-            raise Refused(Flaw.TOO_MUCH_CODE)
-        found = [Cell(number, _text(source)) for number, source in code.items()]
-    except (DecodeError, RecursionError, UnicodeDecodeError) as error:
-        raise Refused(Flaw.BROKEN_NOTEBOOK) from error
-    if notebook.metadata and not notebook.metadata.may_be_python():
+    """`cells_seen` counts on through all of one's notebooks."""
+    notebook, cells = _decoded(data)
+    found = []
+    for number, cell in enumerate(cells, 1):
+        if next(cells_seen) > limits.CELLS:
+            raise Refused(Flaw.TOO_MANY_CELLS)
+        text, run = _text(cell), cell.get("execution_count") or cell.get("prompt_number")
+        if cell.get("cell_type") == "code":
+            found.append(Cell(number, text, run if type(run) is int and 0 < run < 2**31 else None))
+        elif _CODE.search(text):
+            found.append(Cell(number, text, aside=True))
+    if not _may_be_python(notebook) and not any(_DEFINITION.search(cell.text) for cell in found):
         raise Refused(Flaw.OTHER_LANGUAGE)
     return found
 
 
 def all_cells(data: bytes) -> list[tuple[str, str, bytes]]:
-    """Each cell's type, text and undecoded metadata, for a notebook that `code_cells` accepts."""
+    """Each cell's type, text and metadata as JSON, for a notebook that `code_cells` accepts."""
+    return [
+        (str(cell.get("cell_type")), _text(cell), json.dumps(cell.get("metadata", "")).encode())
+        for cell in _decoded(data)[1]
+    ]
+
+
+def _decoded(data: bytes) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """Python's own reader wrote the file, and alone takes its NaNs and halves of emoji."""
+    if data.count(b'"cell_type"') > limits.CELLS:
+        raise Refused(Flaw.TOO_MANY_CELLS)
+    containers = data.count(b"[") + data.count(b"{")
+    if containers > limits.JSON_CONTAINERS or data.count(b",") > limits.JSON_ITEMS:
+        raise Refused(Flaw.TOO_MUCH_OUTPUT)
     try:
-        return [
-            (cell.cell_type, _text(max(cell.source, cell.input, key=len)), bytes(cell.metadata))
-            for cell in _decoded(data, count(1))[1]
-        ]
-    except (DecodeError, RecursionError, UnicodeDecodeError) as error:
+        notebook = json.loads(data.decode("utf-8-sig", "replace"), strict=False)
+        sheets = [notebook, *notebook.get("worksheets", ())]  # nbformat 3 has worksheets.
+        return notebook, [dict(cell) for sheet in sheets for cell in sheet.get("cells", ())]
+    except (ValueError, RecursionError, TypeError, AttributeError) as error:
         raise Refused(Flaw.BROKEN_NOTEBOOK) from error
 
 
-def _decoded(data: bytes, cells_seen: Iterator[int]) -> tuple[_Notebook, list[_Cell]]:
-    _cells_seen.set(cells_seen)
-    for word in _NOT_JSON:
-        data = word.sub(b"0", data, _MOST_GAPS)
-    notebook = _notebook_decoder.decode(data)
-    return notebook, notebook.cells + [c for sheet in notebook.worksheets for c in sheet.cells]
+def _text(cell: dict[str, Any]) -> str:
+    try:
+        text = "".join(cell.get("source") or cell.get("input") or "")
+    except TypeError as error:
+        raise Refused(Flaw.BROKEN_NOTEBOOK) from error
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def _text(source: Raw) -> str:
-    return "".join(_source_decoder.decode(bytes(source).decode("utf-8", "replace")) or "")
+def _may_be_python(notebook: dict[str, Any]) -> bool:
+    metadata: Any = notebook.get("metadata")
+    stated = []
+    for table, key in (("kernelspec", "language"), ("language_info", "name")):
+        with suppress(TypeError, KeyError):
+            stated.append(str(metadata[table][key] or "").lower())
+    return not any(stated) or any("python" in name for name in stated)

@@ -1,15 +1,19 @@
 """Turns an upload into code as text, and says what could not be read."""
 
 import codecs
+import io
 import re
+import tokenize
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.errors import UserError
 from autograder.intake import archives, limits, names, notebooks, written
+from autograder.intake.attachments import attached
 from autograder.intake.flaws import Flaw, Refused
 from autograder.intake.names import FileKind
 from autograder.intake.submissions import Item
@@ -26,6 +30,8 @@ _SIGNATURES = {
     Flaw.OTHER_ARCHIVE: (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"),
     Flaw.UTF16: (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
 }
+# Beside code that can be read, these are a report or a plot, and no cause for a remark.
+_NO_WORK = {Flaw.PDF, Flaw.DOCUMENT, Flaw.IMAGE, Flaw.WEB_PAGE, Flaw.EMPTY, Flaw.NO_CODE_CELLS}
 _WEB_PAGE = re.compile(rb"\s*<(?:!doctype html|html)", re.IGNORECASE)
 _JSON_OBJECT = re.compile(rb'\s*\{\s*(?:"|$)')
 _NOTEBOOK_KEY = re.compile(rb'"(?:cell_type|nbformat)"\s*:|"(?:cells|worksheets)"\s*:\s*\[')
@@ -46,7 +52,8 @@ class Work(Struct, frozen=True):
         """What to tell the student."""
         if not self.sources and not self.flaws:
             return (_nothing_to_grade(self.ignored),)
-        return tuple(Flaw[flaw].sentence(path) for path, flaw in self.flaws)
+        flaws = ((path, Flaw[name]) for path, name in self.flaws)
+        return tuple(f.sentence(path) for path, f in flaws if not (self.sources and f in _NO_WORK))
 
 
 def read(upload: Upload) -> Work:
@@ -54,8 +61,14 @@ def read(upload: Upload) -> Work:
     reader = _Reader()
     reader.read_all(upload.files, prefix="", depth=0)
     sources = sorted(reader.sources, key=lambda source: (source.path.count("/"), source.path))
-    flaws = tuple((path, flaw.name) for path, flaw in reader.flaws[:_MOST_PROBLEMS])
-    return Work(tuple(sources), flaws, tuple(reader.ignored[:_MOST_PROBLEMS]))
+    sizes = {path: len(data) for path, data in reader.data.items()}
+    worst = sorted(reader.flaws, key=lambda found: bool(sources) and found[1] in _NO_WORK)
+    flaws = tuple((path, flaw.name) for path, flaw in worst[:_MOST_PROBLEMS])
+    return Work(
+        attached(sources, sizes, reader.data.__getitem__),
+        flaws,
+        tuple(reader.ignored[:_MOST_PROBLEMS]),
+    )
 
 
 def notebook_source(path: str, data: bytes) -> Source:
@@ -72,6 +85,7 @@ class _Reader:
     sources: list[Source] = field(default_factory=list)
     flaws: list[tuple[str, Flaw]] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
+    data: dict[str, bytes] = field(default_factory=dict)
     # Shared by all of the submission's zips, so that nesting multiplies nothing.
     unpacking: Allowance = field(default_factory=Allowance)
     listing: archives.ListingAllowance = field(default_factory=archives.ListingAllowance)
@@ -89,10 +103,8 @@ class _Reader:
                 self.flaws.append((path, refusal.flaw))
 
     def source(self, path: str, cells: Iterable[Cell], texts: Iterable[str] = ()) -> Source:
-        kept = tuple(
-            Cell(c.number, c.text.replace("\r\n", "\n").replace("\r", "\n")) for c in cells
-        )
-        answers = written.answers(texts)
+        kept = tuple(replace(c, text=_tidied(c.text)) for c in cells)
+        answers = written.answers(map(_tidied, texts))
         size = sum(len(cell.text) for cell in kept) + sum(len(text) for _name, text in answers)
         if size > self.code_left:
             raise Refused(Flaw.TOO_MUCH_CODE)
@@ -112,10 +124,12 @@ class _Reader:
                 every = notebooks.all_cells(data) if written.BEGIN.encode() in data else []
                 self.sources.append(self.source(path, cells, [cell[1] for cell in every]))
             case FileKind.SCRIPT:
-                text = data.decode("utf-8-sig", "replace")
+                text = _script_text(data)
                 self.sources.append(self.source(path, [Cell(None, text)], [text]))
             case _:
                 self.ignored.append(path)
+                if data:
+                    self.data[path] = data
 
     def _read_zip(self, path: str, data: bytes, depth: int) -> None:
         if depth > limits.ZIP_DEPTH:
@@ -125,6 +139,20 @@ class _Reader:
             raise Refused(Flaw.DOCUMENT)
         files = collect([Item(*member) for member in members], self.unpacking)
         self.read_all(files, f"{path}/", depth)
+
+
+def _tidied(text: str) -> str:
+    """With Unix line ends, and nothing that UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _script_text(data: bytes) -> str:
+    """In the encoding that its coding line names, and else in UTF-8."""
+    head = io.BytesIO(data[:_HEAD_BYTES].decode("ascii", "ignore").encode())
+    try:
+        return data.decode(tokenize.detect_encoding(head.readline)[0], "replace")
+    except (SyntaxError, LookupError, UnicodeError):
+        return data.decode("utf-8", "replace")
 
 
 def _content(path: str, data: bytes) -> FileKind | Flaw:

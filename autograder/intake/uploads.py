@@ -10,7 +10,7 @@ from itertools import islice
 
 from msgspec import Struct, msgpack
 
-from autograder.intake import archives, limits, names
+from autograder.intake import archives, attachments, limits, names
 from autograder.intake.flaws import Flaw, Refused
 from autograder.intake.names import FileKind
 from autograder.intake.submissions import Item, Submission
@@ -61,7 +61,7 @@ def fetch(submission: Submission) -> Upload:
 def collect(items: Sequence[Item | UploadedFile], allowance: Allowance) -> list[UploadedFile]:
     """Loads what may be work. The likeliest goes first, so that data cannot crowd it out."""
     wanted: list[tuple[FileKind, Item]] = []
-    flawed, ignored = [], []
+    flawed, ignored, data = [], [], []
     for item in _own_files(items):
         if isinstance(item, UploadedFile):
             flawed.append(item)
@@ -69,6 +69,8 @@ def collect(items: Sequence[Item | UploadedFile], allowance: Allowance) -> list[
             flawed.append(UploadedFile(item.path, flaw=kind))
         elif item.path.count("/") > limits.FOLDER_DEPTH:
             flawed.append(UploadedFile(item.path, flaw=Flaw.FOLDER_TOO_DEEP))
+        elif item.path.lower().endswith(attachments.ENDINGS) and kind is FileKind.OTHER:
+            data.append(item)
         elif kind is FileKind.OTHER:
             ignored.append(UploadedFile(item.path))
         else:
@@ -78,6 +80,12 @@ def collect(items: Sequence[Item | UploadedFile], allowance: Allowance) -> list[
     wanted.sort(key=lambda pair: _READING_ORDER[pair[0]])
     loaded = [_load(item, kind, allowance) for kind, item in wanted[: allowance.files]]
     allowance.files -= sum(kind is not FileKind.UNSURE for kind, _ in wanted)
+    # A data file that is too large for what is left is no flaw: the code may never read it.
+    room = Allowance(size=min(allowance.size, limits.ATTACHED_BYTES))
+    loaded += [
+        UploadedFile(i.path, _load(i, FileKind.UNSURE, room).data)
+        for i in data[: limits.ATTACHED_FILES]
+    ]
     return loaded + flawed[:_NAMES_KEPT] + ignored[:_NAMES_KEPT]
 
 
@@ -119,7 +127,7 @@ def _walk_folder(folder: str, prefix: str, allowance: Allowance) -> Iterator[Ite
     except OSError:
         yield UploadedFile(prefix, flaw=Flaw.UNOPENED)
         return
-    if any(names.ENVIRONMENT_MARKER.match(child.name) for child in children):
+    if any(map(_marks_an_environment, children)):
         children = [child for child in children if child.name.lower() not in names.INSTALLED]
     for child in children:
         path = prefix + names.from_disk(child.name)
@@ -127,6 +135,13 @@ def _walk_folder(folder: str, prefix: str, allowance: Allowance) -> Iterator[Ite
             yield from _walk_folder(child.path, f"{path}/", allowance)
         else:
             yield Item(path, child.path)
+
+
+def _marks_an_environment(child: os.DirEntry[str]) -> bool:
+    """An old virtualenv has no pyvenv.cfg, and is known by its script for activating it."""
+    if child.name in ("Scripts", "bin"):
+        return any(os.path.lexists(f"{child.path}/{name}") for name in ("activate", "activate.bat"))
+    return bool(names.ENVIRONMENT_MARKER.match(child.name))
 
 
 def _children(folder: str, allowance: Allowance) -> list[os.DirEntry[str]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from autograder.loading.module import Module, Statement
 from autograder.loading.parsing import Broken
-from autograder.loading.program import Program
+from autograder.loading.program import Choice, Program
 from autograder.results.model import Place
 
 # Each name in sight: the dotted name that it was imported as, or None if it is the student's own.
@@ -21,10 +21,10 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 def first_forbidden(
-    program: Program, graded: str, forbid: Sequence[str]
+    program: Program, graded: str, choice: Choice, forbid: Sequence[str]
 ) -> tuple[str, Place] | None:
     """The first entry of `forbid` that the part or its own helpers use, and where."""
-    statements = _in_use(program, graded)
+    statements = _in_use(program, graded, choice)
     attributes = {name for _, statement in statements for name in _own_attributes(statement)}
     for module, statement in statements:
         assert not isinstance(statement.node, Broken)
@@ -38,12 +38,12 @@ def first_forbidden(
     return None
 
 
-def _in_use(program: Program, graded: str) -> list[tuple[Module, Statement]]:
+def _in_use(program: Program, graded: str, start: Choice) -> list[tuple[Module, Statement]]:
     """Leaves out replaced definitions, and other parts, which have rules of their own."""
     others = program.graded - set(program.spellings[graded])
-    own = {module for module, _ in program.needed(*program.chosen[graded])}
+    own = {module for module, _ in program.needed(*start)}
     found: dict[Statement, Module] = {}
-    seen, waiting = {program.chosen[graded]}, [program.chosen[graded]]
+    seen, waiting = {start}, [start]
     while waiting:
         module, name = waiting.pop()
         writers = module.writers(name)

@@ -2,21 +2,21 @@
 
 import ast
 import builtins
-import copy
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from types import FrameType, ModuleType
-from typing import Any
+from typing import Any, cast
 
+from autograder.loading import salvage
 from autograder.loading.errors import kinds_of
 from autograder.loading.module import Module, Statement
-from autograder.loading.plan import Plan
+from autograder.loading.parsing import Broken
 from autograder.loading.program import Program
-from autograder.loading.survey import Raised, syntax_error
+from autograder.loading.readings import Reading
+from autograder.loading.survey import PLOTTING, Raised, syntax_error
 from autograder.results.model import Place
-from autograder.sources import Cell, Source
 
 _MAX_FRAMES = 6
 _MAX_TEXT = 10_000
@@ -26,34 +26,64 @@ _FONTS = ModuleType("fonts")
 vars(_FONTS).update(legible=lambda text, english: text, use_font_for=lambda text: True)
 
 
+class _Unseen:
+    """Stands for a plotting library, and for all that comes out of it. It draws nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        return [] if name == "__all__" else self
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "_Unseen":
+        return self
+
+    def __iter__(self) -> Iterator["_Unseen"]:
+        return iter((self, self))
+
+    __getitem__ = __call__
+
+
 class Loader:
     """One fresh run of a program. Each statement is run when it is first needed."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(
+        self,
+        program: Program,
+        helpers: Mapping[str, Any] | None = None,
+        files: dict[str, Statement] | None = None,
+    ) -> None:
+        """`helpers` stand in for graded names. Loaders that call each other share `files`."""
         self.program = program
-        # The right helpers that stand in for the student's, by each name that those may have.
+        self.printed = False
         self._helpers = {
             spelling: helper
-            for name, code in program.plan.helpers.items()
-            for helper in [_load_helper(name, code)]
+            for name, helper in (helpers or {}).items()
             for spelling in program.spellings[name]
         }
-        self.printed = False
+        self._draws = True
         self._builtins = vars(builtins) | {
             "__import__": self._import,
             "print": self._print,
             "display": self._print,
             "input": lambda prompt="": "",
+            salvage.ATTEMPT: salvage.attempt,
         }
         self._namespaces: dict[Module, ModuleType] = {}
         self._ran: set[Statement] = set()
-        self._files: dict[str, Statement] = {}
+        self._files = {} if files is None else files
         # Why a name is not bound, should something ask for it.
         self._failures: dict[str, Raised] = {}
 
-    def load(self, module: Module, name: str) -> Any:
+    def read(self, reading: Reading) -> Any:
+        """What the name stands for, in that reading."""
+        module, name = reading.module, reading.name
+        if not reading.in_order:
+            return self.load(module, name)
+        self._draws = any(statement.words & PLOTTING for statement in module.slice(name))
+        return self.load(module, name, module.statements)
+
+    def load(self, module: Module, name: str, statements: Sequence[Statement] = ()) -> Any:
+        """Runs the statements that `name` needs, or else those given, and gives its value."""
         namespace = vars(self._namespace(module))
-        statements = module.slice(name)
+        statements = statements or module.slice(name)
         for statement in statements:
             if statement in self._ran:
                 continue
@@ -74,19 +104,9 @@ class Loader:
             raise NameError(f"name {name!r} is not defined", name=name)
         return namespace[name]
 
-    def graded(self, name: str) -> Any:
-        """What a graded name stands for, or another function of the student's."""
-        if name in self._helpers:
-            return self._helpers[name]
-        if name in self.program.chosen:
-            return self.load(*self.program.chosen[name])
-        if name in self.program.others:
-            return self.load(self.program.others[name][0], name)
-        raise NameError(f"name {name!r} is not defined", name=name)
-
-    def half_built(self, graded: str) -> Raised | None:
-        """Why a statement that binds or changes a graded variable failed, if one did."""
-        return self._failures.get(self.program.chosen[graded][1])
+    def half_built(self, name: str) -> Raised | None:
+        """Why a statement that binds or changes a variable failed, if one did."""
+        return self._failures.get(name)
 
     def _namespace(self, module: Module) -> ModuleType:
         if module not in self._namespaces:
@@ -117,16 +137,16 @@ class Loader:
         }
         failure = syntax_error(statement) or self._execute(statement.code, namespace)
         node = statement.node
-        if failure and isinstance(node, ast.FunctionDef) and node.name in self.program.graded:
-            spared = statement.compiled(_without_failing_defaults(node, namespace))
-            failure = (
-                failure if isinstance(spared, SyntaxError) else self._execute(spared, namespace)
-            )
-        if not failure:
-            for name in bound - statement.loaded if self._failures else ():
+        # An answer with a hole in it is not the student's answer.
+        if failure and bound - self.program.guessable and not isinstance(node, Broken):
+            failure = None if self._salvaged(statement, node, namespace) else failure
+        if failure:
+            # Of several names, those that were salvaged are whole.
+            spoilt = bound - namespace.keys() if len(bound) > 1 else bound
+            self._failures.update(dict.fromkeys(spoilt | statement.effects.changes, failure))
+        elif self._failures:
+            for name in bound - statement.loaded:
                 self._failures.pop(name, None)
-        else:
-            self._failures.update(dict.fromkeys(bound | statement.effects.changes, failure))
         namespace.update({name: self._helpers[name] for name in bound & self._helpers.keys()})
         # After `cost = cost(X, y)`, the functions written above it still mean the function.
         if not isinstance(node, ast.Import | ast.ImportFrom):
@@ -134,11 +154,26 @@ class Loader:
                 if not _is_tool(namespace.get(name, value)):
                     namespace[name] = value
 
+    def _salvaged(self, statement: Statement, node: ast.stmt, namespace: dict[str, Any]) -> bool:
+        """Runs it again in pieces. Says whether that has left nothing to be missed."""
+        spared = salvage.piecewise(node)
+        if spared and not isinstance(code := statement.compiled(spared), SyntaxError):
+            self._execute(code, namespace)
+            for name in statement.effects.binds:
+                if namespace.get(name) is salvage.Missing:
+                    del namespace[name]
+        return isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in namespace
+
     def _execute(self, code: Any, namespace: dict[str, Any]) -> Raised | None:
+        # Dataclasses and type hints look a class's names up in the module that it says it is from.
+        main = sys.modules["__main__"]
+        sys.modules["__main__"] = next(m for m in self._namespaces.values() if vars(m) is namespace)
         try:
             exec(code, namespace)
         except BaseException as error:
             return self.describe(error)
+        finally:
+            sys.modules["__main__"] = main
         return None
 
     def _import_star(self, sibling: Module, wanted: set[str], namespace: dict[str, Any]) -> None:
@@ -165,6 +200,8 @@ class Loader:
     ) -> ModuleType:
         if name == "autograder.handout.fonts":
             return _FONTS
+        if not self._draws and name.partition(".")[0] in PLOTTING:
+            return cast(ModuleType, _Unseen())
         sibling = self._sibling(name)
         if sibling and (fromlist or "." not in name):
             return self._namespace(sibling)
@@ -208,6 +245,7 @@ class Loader:
         )
 
     def describe(self, error: BaseException) -> Raised:
+        """The exception as data."""
         frames, step = [], error.__traceback__
         while step:
             frames.append((step.tb_frame, step.tb_lineno))
@@ -223,21 +261,5 @@ class Loader:
         )
 
 
-def _load_helper(name: str, code: str) -> Any:
-    program = Program(Plan((Source("helper.py", (Cell(None, code),)),), {name: (name,)}))
-    return Loader(program).load(*program.chosen[name])
-
-
 def _is_tool(value: object) -> bool:
     return callable(value) or isinstance(value, ModuleType)
-
-
-def _without_failing_defaults(node: ast.FunctionDef, namespace: dict[str, Any]) -> ast.FunctionDef:
-    """The checks pass every argument, so a default from a missing data file is never used."""
-    node = copy.deepcopy(node)
-    for index, default in enumerate(node.args.defaults):
-        try:
-            eval(compile(ast.Expression(default), "", "eval"), namespace)
-        except Exception:
-            node.args.defaults[index] = ast.copy_location(ast.Constant(None), default)
-    return node

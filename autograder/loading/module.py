@@ -4,11 +4,12 @@ import __future__
 
 import ast
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from types import CodeType
 
-from autograder.loading import names, parsing
-from autograder.loading.parsing import Broken
+from autograder.loading import names, parsing, stubs
+from autograder.loading.parsing import Broken, Parsed
 from autograder.results.model import Place
 from autograder.sources import Cell, Source
 
@@ -16,8 +17,11 @@ _DECLARATIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.
 
 
 class Statement:
-    def __init__(self, node: ast.stmt | Broken, path: str, cell: Cell, order: int) -> None:
-        self.node, self.path, self.cell, self.order = node, path, cell, order
+    """A top-level statement. One that is `aside` was never run where it stands."""
+
+    def __init__(self, parsed: Parsed, path: str, cell: Cell, order: int) -> None:
+        self.node, self.path, self.cell, self.order = parsed.node, path, cell, order
+        self.aside, node = parsed.aside or cell.aside, parsed.node
         self.effects = (
             names.Effects({node.name}) if isinstance(node, Broken) else names.effects([node])
         )
@@ -26,24 +30,26 @@ class Statement:
 
     @property
     def filename(self) -> str:
+        """What tracebacks know its cell by."""
         return f"<{self.path} {id(self.cell)}>"
 
     @cached_property
     def code(self) -> CodeType | SyntaxError:
+        """A class's annotations are evaluated, since a dataclass's fields depend on them."""
         if isinstance(self.node, Broken):
             return self.node.error
-        return self.compiled(self.node)
+        return self.compiled(self.node, annotations=isinstance(self.node, ast.ClassDef))
 
-    def compiled(self, node: ast.stmt) -> CodeType | SyntaxError:
+    def compiled(self, node: ast.stmt, annotations: bool = False) -> CodeType | SyntaxError:
+        """Without `annotations` being evaluated, what they name need not be installed."""
         try:
-            # Annotations stay unevaluated, so what they name need not be installed.
-            flags = __future__.annotations.compiler_flag
+            flags = 0 if annotations else __future__.annotations.compiler_flag
             tree = ast.Module([node], [])
             code: CodeType = compile(tree, self.filename, "exec", flags, dont_inherit=True)
             return code
         except SyntaxError as error:
             return error
-        except RecursionError:
+        except (RecursionError, ValueError):
             return SyntaxError("too deeply nested")
 
     @cached_property
@@ -63,41 +69,92 @@ class Statement:
         return set() if isinstance(self.code, SyntaxError) else names.loaded_globals(self.code)
 
     def place(self, line: int | None = None, function: str = "") -> Place:
+        """Its first line, or another of its cell."""
         line = line or self.node.lineno
         lines = self.cell.text.split("\n", line)
         code = lines[line - 1].strip()[:200] if line <= len(lines) else ""
         return Place(self.path, self.cell.number, line, function, code)
 
 
+def modules_in(source: Source, graded: frozenset[str]) -> list["Module"]:
+    """The file itself, then each module that it saves with %%writefile."""
+    by_file: dict[str, list[Statement]] = {"": []}
+    for cell in source.cells:
+        for parsed in parsing.statements(cell.text):
+            if not (cell.aside and isinstance(parsed.node, Broken)):
+                own = by_file.setdefault(parsed.file, [])
+                own.append(Statement(parsed, source.path, cell, len(own)))
+    stem = source.path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
+    return [Module(source.path, file or stem, own, graded) for file, own in by_file.items()]
+
+
 class Module:
-    def __init__(self, source: Source, graded: frozenset[str]) -> None:
-        self.path = source.path
-        self.stem = source.path.removesuffix("/__init__.py").rpartition("/")[2].partition(".")[0]
-        # A cell under %%writefile is read as part of the notebook, and can be imported too.
-        self.saved_as = set(filter(None, (parsing.module_written(c.text) for c in source.cells)))
-        self.statements: list[Statement] = []
+    """A file's statements, or some of them."""
+
+    def __init__(
+        self,
+        path: str,
+        stem: str,
+        whole: list[Statement],
+        graded: frozenset[str],
+        kept: list[Statement] | None = None,
+    ) -> None:
+        self.path, self.stem, self.whole, self._graded = path, stem, whole, graded
+        self._stubs: dict[Statement, bool] = {}
+        run = [statement for statement in whole if not statement.aside]
+        self.statements = self._filled_up(run) if kept is None else kept
         self.binders: dict[str, list[Statement]] = defaultdict(list)
-        for cell in source.cells:
-            for node in parsing.statements(cell.text):
-                statement = Statement(node, source.path, cell, len(self.statements))
-                self.statements.append(statement)
-                for name in statement.effects.binds:
-                    self.binders[name].append(statement)
-        self.stubs = {s for name in graded for s in self.binders.get(name, ()) if _idle(s, graded)}
+        for statement in self.statements:
+            for name in statement.effects.binds:
+                self.binders[name].append(statement)
         self._slices: dict[str, list[Statement]] = {}
+
+    def of(self, statements: list[Statement]) -> "Module":
+        """The same file, with these statements only."""
+        return Module(self.path, self.stem, self.whole, self._graded, statements)
+
+    def until(self, end: int | None, definition: Statement | None = None) -> "Module":
+        """The file as it stood before that position, with `definition` even if it is aside."""
+        before = (s for s in self.whole[:end] if s is definition or s in self._run)
+        return self.of(self._filled_up(before))
+
+    @cached_property
+    def _run(self) -> set[Statement]:
+        return {statement for statement in self.statements if not statement.aside}
+
+    def _filled_up(self, statements: Iterable[Statement]) -> list[Statement]:
+        """Cells may have been run in any order, so what these lack is taken from the rest."""
+        kept = dict.fromkeys(statements)
+        if len(kept) == len(self.whole):
+            return self.whole
+        bound = {name for s in kept if not self.is_stub(s) for name in s.effects.binds}
+        for statement in self.whole:
+            touched = statement.effects.binds | statement.effects.changes
+            if touched and not touched & bound:
+                kept[statement] = None
+        return sorted(kept, key=lambda statement: statement.order)
+
+    def is_stub(self, statement: Statement) -> bool:
+        """Whether it is a graded name's definition that has not been worked on."""
+        if statement not in self._stubs:
+            is_graded = not self._graded.isdisjoint(statement.effects.binds)
+            self._stubs[statement] = is_graded and stubs.is_stub(statement.node, self._graded)
+        return self._stubs[statement]
 
     def bindings(self, name: str) -> list[Statement]:
         """Without stubs, unless there is nothing else: a stub left below undoes no work."""
         every = self.binders.get(name, [])
-        return [statement for statement in every if statement not in self.stubs] or every
+        return [statement for statement in every if not self.is_stub(statement)] or every
 
     def is_variable(self, name: str) -> bool:
+        """Whether the name stands for a value, and not for a function, class or import."""
         binders = self.binders.get(name)
         if not binders:
             return name in self._set_by_functions
         return not any(isinstance(statement.node, _DECLARATIONS) for statement in binders)
 
     def writers(self, name: str) -> list[Statement]:
+        """The statements that bind or change it."""
         if name == "*":
             return self.binders.get(name, [])
         if not self.is_variable(name):
@@ -118,6 +175,7 @@ class Module:
             s
             for s in self.statements
             if self._writes(s, name) or (aliases & s.effects.changes and s.effects.assigns)
+            if not self.is_stub(s) or s in self.bindings(name)
         ]
 
     def _writes(self, statement: Statement, name: str) -> bool:
@@ -178,14 +236,3 @@ class Module:
 def _is_compound(statement: Statement) -> bool:
     """A loop that assigns one thing and plots another changes no module."""
     return not isinstance(statement.node, ast.Assign | ast.Expr | ast.FunctionDef | ast.ClassDef)
-
-
-def _idle(statement: Statement, graded: frozenset[str]) -> bool:
-    if isinstance(statement.node, ast.Assign):
-        return names.is_blank(statement.node.value)
-    if isinstance(statement.node, ast.ClassDef):
-        methods = [node for node in statement.node.body if isinstance(node, ast.FunctionDef)]
-        return any(map(names.raises_placeholder, methods)) and all(
-            names.is_stub(method, graded) for method in methods
-        )
-    return isinstance(statement.node, ast.FunctionDef) and names.is_stub(statement.node, graded)

@@ -6,16 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import CodeType
 
-# All that a course's stub does before the student has added anything.
-_PREPARING_CALLS = {"zeros", "zeros_like", "copy", "len", "range", "append", "size", "shape"}
-_PREPARING_CALLS |= {"NotImplementedError"}
-_PREPARING = (ast.Assign, ast.Expr, ast.For, ast.Pass, ast.Raise, ast.Return)
 _LOAD_GLOBAL, _LOAD_NAME = dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]
-_WORK = (ast.BinOp, ast.Compare, ast.BoolOp, ast.UnaryOp, ast.comprehension)
 
 
 @dataclass
 class Effects:
+    """What running a statement does to the names around it."""
+
     binds: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)
     # Functions called for their effect alone, each with the variables handed to it.
@@ -97,8 +94,8 @@ def _store(target: ast.expr | None, found: Effects) -> None:
         case ast.Starred():
             _store(target.value, found)
         case ast.Attribute() | ast.Subscript():
-            while isinstance(target, ast.Attribute | ast.Subscript):
-                target = target.value
+            while isinstance(target, ast.Attribute | ast.Subscript | ast.Call):
+                target = target.func if isinstance(target, ast.Call) else target.value
             if isinstance(target, ast.Name):
                 found.changes.add(target.id)
 
@@ -122,55 +119,3 @@ def loaded_globals(code: CodeType) -> set[str]:
                 found.add(inner.co_names[high | low])
             high = (high | low) << 8 if opcode == dis.EXTENDED_ARG else 0
     return found
-
-
-def is_stub(function: ast.FunctionDef, graded: frozenset[str]) -> bool:
-    """Whether it computes nothing: it prepares empty results at most, and returns those."""
-    for statement in reversed(function.body):
-        for node in ast.walk(statement):
-            if isinstance(node, _WORK):
-                return False
-            if isinstance(node, ast.stmt) and not isinstance(node, _PREPARING):
-                return False
-            if isinstance(node, ast.Raise) and "NotImplemented" not in ast.unparse(node):
-                return False
-            if isinstance(node, ast.Call):
-                called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-                if called not in _PREPARING_CALLS and called not in graded:
-                    return False
-            if isinstance(node, ast.Return) and not _returns_prepared(node, function):
-                return False
-    return True
-
-
-def raises_placeholder(function: ast.FunctionDef) -> bool:
-    """Whether it ends as a released stub does."""
-    last = function.body[-1]
-    return isinstance(last, ast.Raise) and "NotImplemented" in ast.unparse(last)
-
-
-def _returns_prepared(node: ast.Return, function: ast.FunctionDef) -> bool:
-    values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
-    # `result = other_function(...)` hands the work on, which is an attempt.
-    handed_on = any(
-        isinstance(statement, ast.Assign)
-        and isinstance(statement.value, ast.Call)
-        and isinstance(statement.value.func, ast.Name)
-        and statement.value.func.id not in _PREPARING_CALLS
-        for statement in function.body
-    )
-    return not handed_on and all(
-        value is None
-        or isinstance(value, ast.Name)
-        or (isinstance(value, ast.Constant) and value.value in (None, ...))
-        for value in values
-    )
-
-
-def is_blank(value: ast.expr) -> bool:
-    """Whether it is a placeholder, or a table with no answer in it yet."""
-    if isinstance(value, ast.Constant):
-        return value.value is None or value.value is ...
-    return isinstance(value, ast.Dict) and all(
-        isinstance(entry, ast.Constant) and entry.value in (None, "", ...) for entry in value.values
-    )

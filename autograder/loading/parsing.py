@@ -2,22 +2,17 @@
 
 import ast
 import re
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-_CELL_MAGIC = re.compile(r"\A\s*%%(\w+).*")
-_MAGICS_AROUND_PYTHON = {"time", "timeit", "capture", "prun", "writefile", "file"}
-_RUN = re.compile(r"^%run +(?:-\w+ +)*[\"']?(?:\S*/)?(\w+)(?:\.py|\.ipynb)?\b.*", re.M)
-_PYLAB = re.compile(r"^%pylab\b.*", re.M)
-_PYLAB_IMPORTS = "from numpy import *; import numpy, numpy as np, matplotlib.pyplot as plt"
-_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.M)
-_WRITTEN = re.compile(r"\s*%%(?:write)?file +(?:-a +)?[\"']?(?:\S*/)?(\w+)\.py\b")
-_TIMED = re.compile(r"^([ \t]*)%time +", re.M)
-_LINE_MAGIC = re.compile(r"^([ \t]*)(?:%[A-Za-z]|!(?!=)).*", re.M)
+from autograder.loading import magics
+
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _BINDS = re.compile(r"^(?:(?:def|class)\s+(\w+)|(\w+)\s*(?:=|\[|\.update))", re.M)
+# IPython's transformer reads the whole text again for each magic in it.
+_MAX_LINES_AT_ONCE = 300
 
 
 @dataclass(frozen=True)
@@ -29,20 +24,27 @@ class Broken:
     error: SyntaxError
 
 
+class Parsed(NamedTuple):
+    """A top-level statement."""
+
+    node: ast.stmt | Broken
+    # Whether running the cell leaves it without effect, as under %%timeit.
+    aside: bool = False
+    # The module that it is saved into, under %%writefile.
+    file: str = ""
+
+
 @lru_cache(maxsize=64)
-def statements(text: str) -> tuple[ast.stmt | Broken, ...]:
+def statements(text: str) -> tuple[Parsed, ...]:
     """Line numbers are those of `text`."""
+    text = magics.uncommented(text)
     parsed = _parse(text)
     if isinstance(parsed, SyntaxError):
         # A name with a letter that could not be decoded is still one name.
-        text = text.replace("\ufffd", "_")
-        return tuple(_recover(_without_magics(textwrap.dedent(text)).split("\n")))
-    return tuple(_flatten(parsed))
-
-
-def module_written(text: str) -> str | None:
-    """The module that a cell saves itself as."""
-    return match[1] if (match := _WRITTEN.match(text)) else None
+        return tuple(p for node in _ipython(text.replace("\ufffd", "_")) for p in _opened(node))
+    if "get_ipython" in text:
+        return tuple(each for node in parsed for each in _opened(node))
+    return tuple(map(Parsed, _flatten(parsed)))
 
 
 def _parse(text: str) -> list[ast.stmt] | SyntaxError:
@@ -54,16 +56,35 @@ def _parse(text: str) -> list[ast.stmt] | SyntaxError:
         return SyntaxError(str(error) or "too deeply nested")
 
 
-def _without_magics(text: str) -> str:
-    magic = _CELL_MAGIC.match(text)
-    if magic:
-        if magic[1] not in _MAGICS_AROUND_PYTHON:
-            return ""
-        text = "\n" * magic[0].count("\n") + text[magic.end() :]
-    if text.lstrip().startswith(">>> "):
-        text = _PROMPT.sub("", text)
-    text = _TIMED.sub(r"\1", _RUN.sub(r"from \1 import *", text))
-    return _LINE_MAGIC.sub(r"\1pass", _PYLAB.sub(_PYLAB_IMPORTS, text))
+def _ipython(text: str) -> list[ast.stmt | Broken]:
+    text = magics.cleaned(text)
+    if text.count("\n") <= _MAX_LINES_AT_ONCE:
+        whole = _parse(magics.with_calls(text))
+        if not isinstance(whole, SyntaxError):
+            return list(whole)
+    return list(_recover(text.split("\n")))
+
+
+def _opened(node: ast.stmt | Broken) -> Iterator[Parsed]:
+    """The statement with its magics turned to Python, or those in the body of a cell magic."""
+    if isinstance(node, Broken):
+        yield Parsed(node)
+        return
+    magic = magics.magic_in(node.value) if isinstance(node, ast.Expr) else None
+    if magic and magic.body is not None:
+        is_saved = magic.name in ("writefile", "file")
+        if magic.code or is_saved or magic.name in ("timeit", "script", "python", "python3"):
+            aside, file = not (magic.code or is_saved), magic.file if is_saved else ""
+            for inner in statements("\n" * node.lineno + magic.body):
+                if not is_saved or file:
+                    yield Parsed(inner.node, aside or inner.aside, file or inner.file)
+        return
+    inlined = magics.Inliner(_readable).visit(ast.Module([node], []))
+    yield from map(Parsed, _flatten(inlined.body))
+
+
+def _readable(text: str) -> Iterator[ast.stmt]:
+    return (each.node for each in statements(text) if not isinstance(each.node, Broken))
 
 
 def _recover(lines: list[str]) -> Iterator[ast.stmt | Broken]:
@@ -82,17 +103,19 @@ def _recover(lines: list[str]) -> Iterator[ast.stmt | Broken]:
         start = first
         for candidate in reversed([s for s in starts if first < s < (rest.lineno or len(lines))]):
             if not isinstance(before := parse(first, candidate), SyntaxError):
-                yield from _flatten(before)
+                yield from before
                 start = candidate
                 break
         first = _end_of_statement(lines, starts, start)
-        own = parse(start, first)
+        piece = "\n".join(lines[start:first])
+        if isinstance(own := parse(start, first), SyntaxError):
+            own = _parse("\n" * start + magics.with_calls(piece))
         if isinstance(own, SyntaxError):
-            bound = _BINDS.search("\n".join(lines[start:first]))
+            bound = _BINDS.search(piece)
             yield Broken((bound[1] or bound[2]) if bound else "", start + 1, own)
         else:
-            yield from _flatten(own)
-    yield from _flatten(rest)
+            yield from own
+    yield from rest
 
 
 def _end_of_statement(lines: list[str], starts: list[int], start: int) -> int:

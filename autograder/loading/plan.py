@@ -20,6 +20,10 @@ class Plan(Struct, tag=True, frozen=True):
     importable: tuple[str, ...] | None = None
     # Right code for some of the graded names, which is used in place of the student's.
     helpers: dict[str, str] = {}
+    # The names whose value could be guessed, and which are therefore read in one way only.
+    once: tuple[str, ...] = ()
+    # Whether Python itself refuses what confinement would.
+    guarded: bool = False
 
     def may_import(self, module: str) -> bool:
         """The same at home and in grading, whatever is installed in either place."""

@@ -3,7 +3,7 @@
 import ast
 from functools import cached_property
 
-from autograder.loading.module import Module, Statement
+from autograder.loading.module import Module, Statement, modules_in
 from autograder.loading.plan import Plan
 
 Choice = tuple[Module, str]
@@ -18,9 +18,9 @@ class Program:
         self.plan = plan
         self.spellings = plan.names
         self.graded = frozenset(name for names in plan.names.values() for name in names)
-        self.modules = [Module(source, self.graded) for source in plan.sources]
-        self.by_stem = {stem: m for m in self.modules for stem in m.saved_as}
-        self.by_stem |= {m.stem: m for m in sorted(self.modules, key=_depth, reverse=True)}
+        self.guessable = {name for graded in plan.once for name in plan.names.get(graded, ())}
+        self.modules = [m for source in plan.sources for m in modules_in(source, self.graded)]
+        self.by_stem = {m.stem: m for m in sorted(self.modules, key=_depth, reverse=True)}
         if len(self.modules) > 1:
             self.modules.sort(key=lambda module: self._rank(module, plan.assignment))
 
@@ -46,29 +46,31 @@ class Program:
         return module, name
 
     def attempted(self, choice: Choice) -> bool:
+        """Whether it has been worked on."""
         module, name = choice
         return name in module.binders and any(
-            statement not in module.stubs
+            not module.is_stub(statement)
             and not isinstance(statement.node, ast.Import | ast.ImportFrom)
             for statement in module.writers(name)
         )
 
+    def places(self, graded: str) -> list[Choice]:
+        """Each file that defines it, with the name that it has there."""
+        names = self.spellings[graded]
+        found = (self._follow(m, name) for m in self.modules for name in names if name in m.binders)
+        return list(dict.fromkeys(found))
+
     @cached_property
     def chosen(self) -> dict[str, Choice]:
-        chosen = {}
-        for graded, names in self.spellings.items():
-            found = [
-                self._follow(module, name)
-                for module in self.modules
-                for name in names
-                if name in module.binders
-            ]
-            if found:
-                chosen[graded] = next(filter(self.attempted, found), found[0])
-        return chosen
+        """For each graded name that is defined, the likeliest place."""
+        places = {graded: self.places(graded) for graded in self.spellings}
+        return {
+            n: next(filter(self.attempted, found), found[0]) for n, found in places.items() if found
+        }
 
     @cached_property
     def others(self) -> dict[str, tuple[Module, ast.FunctionDef]]:
+        """The functions that are not graded."""
         return {
             statement.node.name: (module, statement.node)
             for module in reversed(self.modules)

@@ -1,6 +1,8 @@
 """What can be said of a submission before any of its code has run, and so can be trusted."""
 
 import ast
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -9,9 +11,12 @@ from autograder.loading.module import Module, Statement
 from autograder.loading.names import modules_named
 from autograder.loading.parsing import Broken
 from autograder.loading.program import Program
+from autograder.loading.readings import Reading
 from autograder.results.model import Place
 
 _MAX_LISTED = 50
+# Where a file is run in order, and the graded name draws nothing, these are left out.
+PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab", "seaborn"})
 
 
 class Raised(Struct, frozen=True):
@@ -33,7 +38,7 @@ class Raised(Struct, frozen=True):
 
 
 class Definition(Struct, frozen=True):
-    """The definition chosen for a graded name; `place.function` is what the student called it."""
+    """One reading of a graded name; `place.function` is what the student called it."""
 
     place: Place
     attempted: bool
@@ -45,25 +50,30 @@ class Definition(Struct, frozen=True):
     unused_parameters: tuple[str, ...] = ()
     # The first forbidden thing that it uses, and where.
     forbidden: tuple[str, Place] | None = None
+    # The permitted libraries, and their modules, that loading it imports.
+    imports: tuple[str, ...] = ()
+    # Whether the file is run in order for it.
+    in_order: bool = False
 
 
-class Survey(Struct, frozen=True):
+class Survey(Struct, frozen=True, dict=True):
     """What a submission defines."""
 
-    definitions: dict[str, Definition]
+    # For each graded name that is there, its readings, the likeliest first.
+    readings: dict[str, tuple[Definition, ...]]
     # The other functions that were written, with their numbers of parameters.
     others: dict[str, int] = {}
-    # The permitted libraries, and their modules, that the graded names need.
-    imports: tuple[str, ...] = ()
     # Statements that do not parse.
     broken: tuple[Raised, ...] = ()
 
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        """The likeliest reading of each."""
+        return {name: found[0] for name, found in self.readings.items()}
 
-def survey(program: Program) -> Survey:
-    """Describes each graded name that the program defines."""
-    needed = {name: program.needed(*choice) for name, choice in program.chosen.items()}
-    statements = {statement for pairs in needed.values() for _, statement in pairs}
-    roots = frozenset(program.plan.importable or ())
+
+def survey(program: Program, found: Mapping[str, Sequence[Reading]]) -> Survey:
+    """Describes each of the readings."""
     broken = [
         error
         for module in program.modules
@@ -72,9 +82,8 @@ def survey(program: Program) -> Survey:
     ]
     others = list(program.others.items())[:_MAX_LISTED]
     return Survey(
-        {name: _definition(program, name, pairs) for name, pairs in needed.items()},
+        {name: tuple(_definition(program, name, r) for r in each) for name, each in found.items()},
         {name: len(function.args.args) for name, (_, function) in others},
-        tuple(sorted({name for s in statements if s.words & roots for name in _imports(s, roots)})),
         tuple(broken[:_MAX_LISTED]),
     )
 
@@ -94,10 +103,9 @@ def _imports(statement: Statement, roots: frozenset[str]) -> list[str]:
     return [name for name in found if name.partition(".")[0] in roots][:_MAX_LISTED]
 
 
-def _definition(
-    program: Program, graded: str, needed: list[tuple[Module, Statement]]
-) -> Definition:
-    module, name = choice = program.chosen[graded]
+def _definition(program: Program, graded: str, reading: Reading) -> Definition:
+    module, name = choice = reading.module, reading.name
+    needed = program.needed(module, name)
     statement = _defining(module, name)
     parameters: tuple[str, ...] = ()
     if isinstance(statement.node, ast.FunctionDef):
@@ -110,6 +118,12 @@ def _definition(
         used = {node.id for node in ast.walk(statement.node) if isinstance(node, ast.Name)}
     # Not its attributes: `np.linalg.norm` is no use of a graded function called `norm`.
     reached = set().union(*(each.loaded | each.effects.binds for _, each in needed))
+    roots = frozenset(program.plan.importable or ())
+    run = [statement for _, statement in needed]
+    imports = {found for s in run if s.words & roots for found in _imports(s, roots)}
+    if reading.in_order:
+        run = [s for s in module.statements if isinstance(s.node, ast.Import | ast.ImportFrom)]
+        imports |= {found for s in run for found in _imports(s, roots - PLOTTING)}
     forbid = program.plan.forbid.get(graded)
     return Definition(
         statement.place(function=name),
@@ -118,7 +132,9 @@ def _definition(
         tuple(n for n, names in program.spellings.items() if n != graded and reached & set(names)),
         variables,
         tuple(parameter for parameter in parameters if parameter not in used),
-        first_forbidden(program, graded, forbid) if forbid else None,
+        first_forbidden(program, graded, choice, forbid) if forbid else None,
+        tuple(sorted(imports)),
+        reading.in_order,
     )
 
 

@@ -37,7 +37,7 @@ def show(console: Console, result: Result, scores: bool = False, everything: boo
         console.print(_Wrapped(plain(result.message, "red")))
         return
     notes = (*result.notes, *(note for part in result.parts.values() for note in part.notes))
-    head = Group(_progress(result, scores), *(_indented(plain(note, "dim"), 1) for note in notes))
+    head = Group(_progress(result, scores), *(indented(plain(note, "dim"), 1) for note in notes))
     with console.capture() as whole:
         console.print(head)
         _next_steps(console, result, everything)
@@ -58,7 +58,7 @@ def _next_steps(console: Console, result: Result, everything: bool) -> None:
         if part.mistake_title:
             gap = "" if is_wide(part.mistake_title[-1]) else " "
             title = plain(part.mistake_title, "bold magenta")
-            console.print(_indented(Text.assemble(title, gap, plain(part.hint))))
+            console.print(indented(Text.assemble(title, gap, plain(part.hint))))
         if part.failure:
             _explain(console, part.failure, everything)
     if not open_parts and len(result.parts) > 1:
@@ -97,15 +97,16 @@ def _count(part: PartResult) -> str:
 def _explain(console: Console, failure: Failure, whole: bool) -> None:
     for role, text in lines(failure):
         if role != "call":
-            console.print(_indented(plain(text, "dim" if role == "check" else "")))
+            console.print(indented(plain(text, "dim" if role == "check" else "")))
         elif whole or len(text) <= _MAX_CALL_LENGTH:
             # Unwrapped, so that it can be copied as it stands.
             console.print(plain(textwrap.indent(text, "    ")), soft_wrap=True)
         else:
-            console.print(_indented(plain(_("The input is long: --all shows it whole."), "dim")))
+            console.print(indented(plain(_("The input is long: --all shows it whole."), "dim")))
 
 
-def _indented(text: Text, by: int = 2) -> RenderableType:
+def indented(text: Text, by: int = 2) -> RenderableType:
+    """Wrapped, also where the text has no spaces."""
     wide = any(map(is_wide, text.plain))
     return Padding(_Wrapped(text) if wide else text, (0, 0, 0, by), expand=False)
 

@@ -1,18 +1,18 @@
 """One submission in the sandbox: requests in order, a time budget for each scope, and restarts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from msgspec import Raw
 
 from autograder.loading.plan import Plan
-from autograder.loading.survey import Survey
+from autograder.loading.survey import Definition, Survey
 from autograder.results.model import Place
 from autograder.sandbox import wire
 from autograder.sandbox.launch import Sandbox, SandboxError
 from autograder.sandbox.watch import Budget, Child, Halted, Reason
-from autograder.sandbox.wire import Batch, Preload, Replies
+from autograder.sandbox.wire import Batch, Choice, Preload, Replies
 from autograder.spec.compiled import Libraries
 
 _KILLED = -9
@@ -53,6 +53,8 @@ class Session:
         self._history: dict[str, list[bytes]] = defaultdict(list)
         # The scopes whose history the present child has been through.
         self._live: set[str] = set()
+        self._choices: dict[str, Choice] = {}
+        self._imports: list[str] = []
         self.open(plan)
 
     def open(self, plan: Plan) -> None:
@@ -60,15 +62,35 @@ class Session:
         self._plan = wire.encode(plan)
         for table in (self._budgets, self._received, self.stops, self._history, self._live):
             table.clear()
+        self._choices.clear()
         self._survey()
-        roots = dict.fromkeys(name.partition(".")[0] for name in self.survey.imports)
-        warm = [module for root in roots for module in self._libraries.modules.get(root, ())]
+        self._import(name for found in self.survey.definitions.values() for name in found.imports)
+        self._preload()
+
+    def choose(self, scope: str, choice: Choice) -> None:
+        """Has the scope's next fresh run read the submission in this way."""
+        self._choices[scope] = choice
+        chosen = (self.survey.readings[name][position] for name, position in choice.readings)
+        if self._import(name for found in chosen for name in found.imports):
+            self.close()
+
+    def definition(self, scope: str, name: str) -> Definition:
+        """The reading of `name` that the scope has."""
+        positions = dict(self._choices.get(scope, Choice()).readings)
+        return self.survey.readings[name][positions.get(name, 0)]
+
+    def _import(self, modules: Iterable[str]) -> bool:
+        """Notes modules to import ahead of any student code. Says whether any of them is new."""
+        listed = self._libraries.modules
+        new = [m for m in modules if m not in self._imports and listed.get(m.partition(".")[0])]
+        warm = [module for name in new for module in listed[name.partition(".")[0]]]
         # A child of a server that has the libraries starts sooner than this one would import them.
         cold = not self._warm or not self._sandbox.warmed.issuperset(warm)
         if warm and cold and self._sandbox.policy.fork:
             self.close()
         self._warm = tuple(dict.fromkeys([*self._warm, *warm]))
-        self._preload()
+        self._imports += new
+        return bool(new)
 
     def _survey(self) -> None:
         self._child = self._child or Child(self._sandbox.start(self._warm))
@@ -83,7 +105,7 @@ class Session:
     def _preload(self) -> None:
         """No student code has run yet, so this time is nobody's."""
         if self._child and self._warm:
-            request = wire.encode(Preload((*self._warm, *self.survey.imports)))
+            request = wire.encode(Preload((*self._warm, *self._imports)))
             try:
                 self._child.ask(request, Budget(_IMPORT_SECONDS))
             except Halted as halted:
@@ -136,7 +158,12 @@ class Session:
 
     def _exchange(self, scope: str, requests: Sequence[bytes]) -> list[bytes]:
         assert self._child
-        batch = Batch(scope, [Raw(request) for request in requests], scope not in self._live)
+        batch = Batch(
+            scope,
+            [Raw(request) for request in requests],
+            scope not in self._live,
+            self._choices.get(scope, Choice()),
+        )
         self._live.add(scope)
         reply = self._child.ask(wire.encode(batch), self._budgets[scope])
         self._received[scope] += len(reply)

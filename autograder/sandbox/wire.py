@@ -37,12 +37,22 @@ class Request(Struct, array_like=True, frozen=True, omit_defaults=True):
     watch: bool = False
 
 
+class Choice(Struct, array_like=True, frozen=True):
+    """How a scope reads the submission."""
+
+    # For each name, the position of its reading, where that is not the first.
+    readings: tuple[tuple[str, int], ...] = ()
+    # The names for which those readings also stand in wherever other code uses them.
+    shared: tuple[str, ...] = ()
+
+
 class Batch(Struct, tag=True, frozen=True):
     """Encoded requests, in order. Each scope is a run of the program; `fresh` starts it anew."""
 
     scope: str
     requests: list[Raw]
     fresh: bool = False
+    choice: Choice = Choice()
 
 
 class Preload(Struct, tag=True, frozen=True):

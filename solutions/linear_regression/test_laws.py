@@ -43,9 +43,9 @@ def test_normalized_columns_are_standard(student, problems):
     for X, _, _ in problems:
         X_norm = student.feature_normalize(X[:, 1:]).X_norm
         ones = np.ones(X.shape[1] - 1)
-        expect(X_norm.mean(axis=0), 0 * ones, "A column's mean", scale=1e4)
+        expect(X_norm.mean(axis=0), 0 * ones, "A column's mean", atol=1e-4)
         spreads = OneOf(ones, ones * (1 - 1 / len(X)) ** 0.5)
-        expect(X_norm.std(axis=0), spreads, "A column's standard deviation")
+        expect(X_norm.std(axis=0), spreads, "A column's standard deviation", rtol=1e-4)
 
 
 @check("normal_eqn", points=2, examples=1)

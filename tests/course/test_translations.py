@@ -26,6 +26,7 @@ from autograder.intake.reading import notebook_source
 from autograder.language import speaking
 from autograder.loading.plan import Plan
 from autograder.loading.program import Program
+from autograder.loading.readings import readings
 from autograder.loading.survey import survey as surveyed
 from autograder.quiz.answers import letters, read_answer
 from autograder.reports import feedback, terminal
@@ -92,7 +93,8 @@ def test_stubs_are_chinese_and_unattempted(name):
             if cell.role != "demo":
                 assert not ENGLISH.search(cell.source)
     for sources in stubs(assignment):
-        survey = surveyed(Program(Plan(sources, assignment.manifest.spellings(), name)))
+        program = Program(Plan(sources, assignment.manifest.spellings(), name))
+        survey = surveyed(program, readings(program))
         assert survey.definitions.keys() == assignment.manifest.spellings().keys()
         assert not survey.broken
         assert not any(definition.attempted for definition in survey.definitions.values())

@@ -15,16 +15,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from autograder.handout.own_work import judge_own
 from autograder.spec.compiled import PublicSpec
 
 NOT_HALVED = "def compute_cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2)\n"
-
-
-@pytest.fixture(scope="module")
-def released(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("handout")
-    cli("release", "linear_regression", "--out", folder)
-    return folder
 
 
 @pytest.fixture
@@ -161,3 +155,39 @@ def test_the_filled_notebook_plots_and_survives_an_endless_loop(handout, compose
     assert text.count("still running after 3 seconds") == 1
     assert "A city of 70,000" in text
     assert plots == 5
+
+
+def first_cell(handout):
+    cells = nbformat.read(handout / "linear_regression.ipynb", 4).cells
+    return next(cell.source for cell in cells if cell.cell_type == "code")
+
+
+def test_the_first_cell_explains_a_moved_notebook_and_a_missing_library(python, handout, tmp_path):
+    moved = run(python, tmp_path, "-c", first_cell(handout), PYTHONPATH="")
+    assert (moved.stdout[:21], moved.stderr) == ("check.pyz is not here", "")
+    bare = run(python, handout, "-S", "-c", first_cell(handout), PYTHONPATH="")
+    assert "No module named" in bare.stdout and "pip install -r" in bare.stdout and not bare.stderr
+
+
+def test_validate_fails_a_blank_handout(handout):
+    said = run(sys.executable, handout, "-m", "nbgrader", "validate", "linear_regression.ipynb")
+    assert "VALIDATION FAILED" in said.stdout and "still to be written" in said.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "passes"),
+    [
+        ("import babel", False),
+        ("open('data/mine.txt', 'w')", False),
+        ("import subprocess; subprocess.run(['true'])", False),
+        ("import os; os.makedirs('plots', exist_ok=True); open('plots/a', 'w').close()", True),
+        ("open('mine.json').close()", True),
+    ],
+)
+def test_home_permits_just_what_grading_does(handout, judge, line, passes):
+    code = f"def compute_cost(X, y, t):\n    {line}\n    return ((X @ t - y) ** 2).mean() / 2\n"
+    (handout / "mine.json").write_text("{}")
+    (handout / "linear_regression.py").write_text(code)
+    at_home = run(sys.executable, handout, "check.pyz", "linear_regression.py", "--json").stdout
+    graded = judge_own(judge, handout / "linear_regression.py", ["compute_cost"])
+    assert json.loads(at_home)["score"] == graded.score == 20 * passes

@@ -86,7 +86,11 @@ def test_notebook_source_names_the_cause():
         ("w.ipynb", b"\n<!DOCTYPE html>", Flaw.WEB_PAGE),
         ("w.ipynb", notebook()[:-9], Flaw.BROKEN_NOTEBOOK),
         ("w.py", notebook()[:-9], Flaw.BROKEN_NOTEBOOK),
-        ("w.ipynb", notebook(metadata={"kernelspec": {"language": "R"}}), Flaw.OTHER_LANGUAGE),
+        (
+            "w.ipynb",
+            notebook(code_cell("f <- 1"), metadata={"kernelspec": {"language": "R"}}),
+            Flaw.OTHER_LANGUAGE,
+        ),
         ("w.ipynb", notebook(code_cell("")), Flaw.NO_CODE_CELLS),
         ("w.ipynb", b"", Flaw.EMPTY),
         ("w.py", b" \n", Flaw.EMPTY),
@@ -131,12 +135,13 @@ def test_with_no_work_there_is_still_a_problem(work_of):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("作业", "gbk"), ("作业", "utf-8"), ("Müll", "cp437")]
+    ("name", "encoding", "shown"),
+    [("作业", "utf-8", "作业"), ("李明", "gbk", "%c0%ee%c3%f7"), ("Müll", "cp437", "M%81ll")],
 )
-def test_names_in_zips_of_unstated_encoding(tmp_path, name, encoding):
+def test_names_in_zips_of_unstated_encoding(tmp_path, name, encoding, shown):
     raw = name.encode(encoding)
     data = zipped({"#" * len(raw) + ".py": CODE}).replace(b"#" * len(raw), raw)
-    assert paths(work_at(lay_out(tmp_path, {"w.zip": data}))) == [f"w.zip/{name}.py"]
+    assert paths(work_at(lay_out(tmp_path, {"w.zip": data}))) == [f"w.zip/{shown}.py"]
 
 
 def test_links_and_pipes_lead_nowhere(tmp_path):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from autograder.loading.loader import Loader
 from autograder.loading.plan import Plan
 from autograder.loading.program import Program
+from autograder.loading.readings import readings
 from autograder.loading.survey import survey
 from autograder.sources import Cell, Source
 
@@ -35,8 +36,9 @@ RIGHT = "def f(x):\n    return x + K\n"
 def answer_of(*cells):
     source = Source("s.ipynb", tuple(Cell(n, text) for n, text in enumerate(cells, 1)))
     program = Program(Plan((source,), {"f": ("f",)}))
-    assert survey(program).definitions["f"].attempted
-    return Loader(program).graded("f")(1)
+    found = readings(program)
+    assert survey(program, found).definitions["f"].attempted
+    return Loader(program).read(found["f"][0])(1)
 
 
 @settings(max_examples=400)

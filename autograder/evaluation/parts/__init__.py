@@ -1,9 +1,10 @@
 """The kinds of part. Each is a `Part`, and the judge knows no more of them than that."""
 
 from autograder.evaluation.parts.base import Context, Part
-from autograder.evaluation.parts.defined import DefinedPart, VariablePart
+from autograder.evaluation.parts.defined import DefinedPart
 from autograder.evaluation.parts.joint import JointPart
 from autograder.evaluation.parts.quiz import QuizPart
+from autograder.evaluation.parts.variable import VariablePart
 from autograder.evaluation.parts.written import WrittenPart
 
 __all__ = ["Context", "Part", "parts_of"]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from autograder.checks.declare import Tier
 from autograder.checks.failure import CheckFault
 from autograder.evaluation.parts.base import Context, Part
-from autograder.evaluation.run import Attempt, SubmissionRun, Supplied
+from autograder.evaluation.run import Attempt, SubmissionRun, Supplied, Way
 from autograder.language import phrase
 from autograder.results import scoring
 from autograder.results.model import CheckResult, PartResult
@@ -22,17 +22,24 @@ class CheckedPart(Part):
         super().__init__(name, context, others)
         own = [check for check in context.checks if check.terms.part == name]
         self.scored = [check for check in own if check.terms.tier != "note"]
+        recording = context.replay.recording
+        # The graded names that its checks use.
+        self.called = sorted(
+            {name for check in self.scored for name in recording[check.name].names}
+        )
         self._tiers = {t: tuple(c for c in own if c.terms.tier == t) for t in get_args(Tier)}
 
-    def attempt(self, run: SubmissionRun, supplied: Supplied) -> Attempt:
-        """Runs the checks, unless that has been done with these helpers."""
-        if (self.name, supplied) in run.attempts:
-            return run.attempts[self.name, supplied]
-        attempt = run.attempts[self.name, supplied] = Attempt(supplied)
+    def attempt(self, run: SubmissionRun, way: Way) -> Attempt:
+        """Runs the checks, unless that has been done in this way."""
+        if (self.name, way) in run.attempts:
+            return run.attempts[self.name, way]
+        attempt = run.attempts[self.name, way] = Attempt(way)
+        session = run.session(way.supplied)
+        session.renew(self.name)
+        session.choose(self.name, way.choice)
         for tier, checks in self._tiers.items():
             if checks and not attempt.stops and (tier != "note" or attempt.passes("core")):
                 try:
-                    session = run.session(supplied)
                     attempt.verdicts += self.context.replay.run(session, self.name, checks)
                 except Stop as stop:
                     attempt.stops[tier] = stop

@@ -8,88 +8,121 @@ from autograder.diagnosis import failures
 from autograder.diagnosis.diagnose import Diagnosis
 from autograder.diagnosis.general_mistakes import named
 from autograder.evaluation.parts.checked import CheckedPart
-from autograder.evaluation.run import AS_HANDED_IN, Attempt, SubmissionRun, Supplied
+from autograder.evaluation.run import Attempt, SubmissionRun, Way
 from autograder.language import phrase
+from autograder.loading.survey import Definition
 from autograder.results.model import Failure, PartResult
 from autograder.results.wording import where
-from autograder.sandbox import wire
-from autograder.sandbox.session import Stop
+from autograder.sandbox.wire import Choice
+
+# Each costs the whole time limit.
+_MAX_STOPS = 3
 
 
 class DefinedPart(CheckedPart):
-    """If it calls a helper that is wrong, it is tried with a right one too."""
+    """Its best definition counts. If that calls a wrong helper, a right one is tried too."""
 
     def start(self, run: SubmissionRun) -> None:
-        if self._tries(run)[:1] == [AS_HANDED_IN]:
-            self.attempt(run, AS_HANDED_IN)
+        if not self.faulty_helpers(run):
+            self.best(run)
 
-    def faulty_helpers(self, run: SubmissionRun) -> list[str]:
-        """The other parts that it uses, and that are not right as they were handed in."""
+    def _relies_on(self, definition: Definition | None) -> list[str]:
+        """What its code refers to, and what its checks call beside it."""
+        names = (*(definition.uses if definition else ()), *self.called)
+        return [name for name in dict.fromkeys(names) if name != self.name]
+
+    def _helpers(self, run: SubmissionRun, definition: Definition | None) -> list["DefinedPart"]:
+        """Of two parts that use each other, neither is the other's helper."""
+        parts = map(self.others.get, self._relies_on(definition))
         return [
-            name
-            for name in self._relies_on(run)
-            if isinstance(helper := self.others.get(name), DefinedPart)
-            # Of two that use each other, neither is the other's helper.
-            and self.name not in helper._relies_on(run)
-            and not helper.is_flawless(run)
+            part
+            for part in parts
+            if isinstance(part, DefinedPart)
+            and self.name not in part._relies_on(run.definition(part.name))
         ]
 
-    def _relies_on(self, run: SubmissionRun) -> list[str]:
-        """What its code refers to, and what its checks call beside it."""
-        recording = self.context.replay.recording
-        called = (name for check in self.scored for name in recording[check.name].names)
-        return [n for n in dict.fromkeys([*run.uses(self.name), *called]) if n != self.name]
+    def faulty_helpers(self, run: SubmissionRun, definition: Definition | None = None) -> list[str]:
+        """The other parts that it uses, and that are not right as they were handed in."""
+        helpers = self._helpers(run, definition or run.definition(self.name))
+        return [helper.name for helper in helpers if not helper.is_flawless(run)]
 
     def is_flawless(self, run: SubmissionRun) -> bool:
         """Whether others can rely on it as it was handed in."""
         if self.name not in run.flawless:
             # Said at first, so that a circle of parts that rely on each other ends.
             run.flawless[self.name] = True
-            sound = self.name in run.survey.definitions and not self.faulty_helpers(run)
-            run.flawless[self.name] = sound and self.attempt(run, AS_HANDED_IN).flawless
+            best = None if self.faulty_helpers(run) else self.best(run)
+            run.flawless[self.name] = bool(best and best.flawless and not best.supplied)
         return run.flawless[self.name]
 
     def may_work(self, run: SubmissionRun) -> bool:
         """False once that is sure, without a right helper having been tried."""
-        tries = self._tries(run)
-        if tries == [AS_HANDED_IN]:
-            return self.attempt(run, AS_HANDED_IN).passes("core")
-        return AS_HANDED_IN in tries
+        if self.name in run.best:
+            return self.works(run)
+        return self.name in run.survey.readings and not run.stopped(run.uses(self.name))
 
     def works(self, run: SubmissionRun) -> bool:
         """Whether it is right, edges aside."""
-        best = self._best(run)
+        best = self.best(run)
         return best is not None and best.passes("core")
 
-    def _tries(self, run: SubmissionRun) -> list[Supplied]:
-        """The sets of helpers to try it with, the likeliest to pass first."""
-        if self.name not in run.survey.definitions:
-            return []
-        if not run.survey.definitions[self.name].attempted:
-            return [AS_HANDED_IN]
-        faulty = self.faulty_helpers(run)
-        brought = set(run.uses(self.name)) & set(self.context.spec.manifest.brought)
-        own = [] if set(run.stopped_under(self.name)) & set(faulty) else [AS_HANDED_IN]
-        mended = [supplied] if (supplied := self.supply([*faulty, *brought])) else []
-        return mended + own if faulty else own + mended
+    def best(self, run: SubmissionRun) -> Attempt | None:
+        """The attempt that counts. None if nothing could be tried."""
+        if self.name not in run.best:
+            run.best[self.name] = None
+            attempts = []
+            for attempt in self._attempts(run):
+                attempts.append(attempt)
+                if attempt.flawless or sum(bool(each.stops) for each in attempts) >= _MAX_STOPS:
+                    break
+            if len(attempts) > 1:
+                # Of equal ones, that without a faulty helper shows the part's own slip.
+                faulty = bool(self._awaited(run))
+                attempts = [
+                    max(
+                        attempts,
+                        key=lambda a: (self.score(a), not a.stops, bool(a.supplied) == faulty),
+                    )
+                ]
+            run.best[self.name] = attempts[0] if attempts else None
+        return run.best[self.name]
 
     def _attempts(self, run: SubmissionRun) -> Iterator[Attempt]:
-        for supplied in self._tries(run):
-            yield (attempt := self.attempt(run, supplied))
-            if attempt.flawless:
-                return
+        readings = run.survey.readings.get(self.name, ())
+        # The definitions that no other reading could mend.
+        hopeless = {found.place for found in readings if found.forbidden}
+        if all(found.place in hopeless for found in readings):
+            hopeless = {found.place for found in readings if found.place != readings[0].place}
+        for position, definition in enumerate(readings):
+            reads_data = self.context.explainer.reads_data(definition)
+            if definition.place in hopeless or (definition.in_order and reads_data):
+                continue
+            for way in self.ways(run, position):
+                yield (attempt := self.attempt(run, way))
+                # Where it was stopped with no top-level statement under way, the loop is its own.
+                stop = attempt.stops.get("core")
+                if stop and stop.traceback and all(place.function for place in stop.traceback):
+                    hopeless.add(definition.place)
 
-    def _best(self, run: SubmissionRun) -> Attempt | None:
-        """Of equal ones, that without a faulty helper, since it shows the part's own slip."""
-        attempts = list(self._attempts(run))
-        if len(attempts) < 2:
-            return attempts[0] if attempts else None
-        faulty = bool(self._awaited(run))
-        return max(attempts, key=lambda a: (self.score(a), bool(a.supplied) == faulty))
+    def ways(self, run: SubmissionRun, position: int) -> list[Way]:
+        """The ways to try one reading, the likeliest to pass first."""
+        definition = run.survey.readings[self.name][position]
+        if not definition.attempted:
+            return [Way()]
+        faulty = self.faulty_helpers(run, definition)
+        right = [part.name for part in self._helpers(run, definition) if part.name not in faulty]
+        positions = {name: run.position(name) for name in right} | {self.name: position}
+        own = Choice(tuple((name, found) for name, found in positions.items() if found))
+        # The code may call another copy of a helper than the one that is right.
+        shared = Choice(own.readings, tuple(n for n in right if len(run.survey.readings[n]) > 1))
+        handed_in = [] if run.stopped(faulty) else list(map(Way, dict.fromkeys([own, shared])))
+        brought = set(definition.uses) & set(self.context.spec.manifest.brought)
+        mended = [Way(shared, supplied)] if (supplied := self.supply([*faulty, *brought])) else []
+        return mended + handed_in if faulty else handed_in + mended
 
     def result(self, run: SubmissionRun) -> PartResult:
-        definition = run.survey.definitions.get(self.name)
-        best = self._best(run)
+        best = self.best(run)
+        definition = run.definition(self.name)
         if not definition or (not definition.attempted and not (best and best.passes("core"))):
             part = self.with_checks(self._unattempted(run))
             return replace(part, definition=definition.place if definition else None)
@@ -103,7 +136,8 @@ class DefinedPart(CheckedPart):
         else:
             part = self.judged(run, best)
         place = definition.place
-        if place.function != self.name:
+        several = any(found.place != place for found in run.survey.readings[self.name])
+        if several or place.function != self.name:
             note = phrase(
                 "Graded your {name}, at {where}.", name=place.function, where=where(place)
             )
@@ -146,30 +180,3 @@ class DefinedPart(CheckedPart):
         return replace(
             failures.part("unattempted", Failure(problem), diagnosis), max_score=self.points
         )
-
-
-class VariablePart(DefinedPart):
-    """Its value could be guessed, so at home it is only seen to be there."""
-
-    guessable = True
-
-    def judged(self, run: SubmissionRun, attempt: Attempt) -> PartResult:
-        if self.context.secrets:
-            return super().judged(run, attempt)
-        failed = super().judged(run, attempt) if not attempt.flawless else self._unreadable(run)
-        note = phrase("Whether {name} is right is seen only in grading.", name=self.name)
-        part = failed or self.with_checks(PartResult("passed", 0.0, 0.0, notes=(note,)), attempt)
-        return replace(part, score=0.0, max_score=0.0)
-
-    def _unreadable(self, run: SubmissionRun) -> PartResult | None:
-        """The result, if working the value out fails."""
-        session = run.session()
-        try:
-            [reply] = session.run(self.name, [wire.request(self.name, "get")], fresh=True)
-            raised = wire.outcome(reply).raised
-        except (Stop, wire.WireError) as error:
-            stop = error if isinstance(error, Stop) else session.reject(self.name)
-            return failures.part(
-                failures.stop_status(stop), failures.of_stop(stop, session.seconds)
-            )
-        return failures.part("error", failures.of_exception(raised)) if raised else None

@@ -9,6 +9,7 @@ from autograder.diagnosis import failures
 from autograder.evaluation.parts.base import Part
 from autograder.evaluation.run import SubmissionRun
 from autograder.language import joined, phrase
+from autograder.loading.survey import Definition
 from autograder.quiz import answers as quiz
 from autograder.quiz import variants
 from autograder.results.model import Answer, Failure, PartResult, PartStatus, Place, QuizCopy
@@ -37,11 +38,18 @@ class QuizPart(Part):
     def result(self, run: SubmissionRun) -> PartResult:
         return run.results[self.name]
 
+    def _definition(self, run: SubmissionRun) -> Definition | None:
+        """The one table that counts. No other statement is run for it."""
+        for position in run.in_main_file(self.name)[-1:]:
+            run.session().choose(self.name, wire.Choice(((self.name, position),)))
+            return run.survey.readings[self.name][position]
+        return None
+
     def _marked(self, run: SubmissionRun) -> PartResult:
-        if stopped := run.stopped_under(self.name):
+        if stopped := run.stopped(run.uses(self.name)):
             return self.blocked(stopped)
         spec, keys = self.context.spec, self.context.secrets.keys if self.context.secrets else {}
-        definition = run.survey.definitions.get(self.name)
+        definition = self._definition(run)
         table, status, failure = _table(run.session()) if definition else ({}, None, None)
         notes: list[str] = []
         if (

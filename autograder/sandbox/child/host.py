@@ -16,13 +16,14 @@ import numpy as np
 from msgspec import Raw
 
 from autograder.loading.errors import exception_class
-from autograder.loading.loader import Loader
 from autograder.loading.plan import Plan
 from autograder.loading.program import Program
+from autograder.loading.readings import Reading, readings
 from autograder.loading.survey import survey
 from autograder.sandbox import wire
-from autograder.sandbox.child import figures
+from autograder.sandbox.child import figures, rules
 from autograder.sandbox.child.objects import ChecksFunction, Objects
+from autograder.sandbox.child.scope import Scope
 from autograder.sandbox.wire import Batch, Outcome, Preload, Replies, Request
 from autograder.values import codec
 from autograder.values.limits import MAX_BYTES, Uncarried
@@ -51,23 +52,16 @@ def preload(module: str) -> None:
             imported.close("all")
 
 
-class _Scope:
-    """One run of the program, with the objects of its present example."""
-
-    def __init__(self, program: Program) -> None:
-        self.loader = Loader(program)
-        self.loaded: dict[str, Any] = {}
-        self.objects = Objects()
-
-
 class Host:
     """The child's side of the conversation."""
 
     def __init__(self, receive: Callable[[], bytes], send: Callable[[bytes], None]) -> None:
         self._receive, self._send = receive, send
         self._program = Program(Plan((), {}))
-        self._scopes: dict[str, _Scope] = {}
-        self._scope = _Scope(self._program)
+        self._readings: dict[str, list[Reading]] = {}
+        self._scopes: dict[str, Scope] = {}
+        self._scope = Scope(self._program, {}, wire.Choice())
+        self._guarded = False
         self._waiting: deque[Raw] = deque()
         self._outcomes: list[Raw] = []
         self._unsent_bytes = 0
@@ -111,14 +105,19 @@ class Host:
 
     def _take(self, message: Plan | Batch | Preload) -> None:
         if isinstance(message, Batch):
+            if self._program.plan.guarded and not self._guarded:
+                self._guarded = True
+                rules.enforce()
             if message.fresh or message.scope not in self._scopes:
-                self._scopes[message.scope] = _Scope(self._program)
+                self._scopes[message.scope] = Scope(self._program, self._readings, message.choice)
             self._scope = self._scopes[message.scope]
             self._waiting.extend(message.requests)
         elif isinstance(message, Plan):
             self._program = Program(message)
             self._scopes.clear()
-            self._send(wire.encode(survey(self._program)))
+            self._readings = readings(self._program)
+            _lay_out_files(message)
+            self._send(wire.encode(survey(self._program, self._readings)))
         else:
             for module in message.modules:
                 preload(module)
@@ -131,12 +130,7 @@ class Host:
         return self._scope.objects.functions.setdefault(stand_in.number, made)
 
     def _target(self, key: str | int) -> Any:
-        scope = self._scope
-        if isinstance(key, int):
-            return scope.objects.held[key]
-        if key not in scope.loaded:
-            scope.loaded[key] = scope.loader.graded(key)
-        return scope.loaded[key]
+        return self._scope.objects.held[key] if isinstance(key, int) else self._scope.graded(key)
 
     def _call_back(self, number: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         scope = self._scope
@@ -158,7 +152,7 @@ class Host:
             found = self._call(request)
         elif request.action == "get":
             value = self._target(request.target)
-            found = Outcome(value, scope.loader.half_built(str(request.target)))
+            found = Outcome(value, scope.half_built(str(request.target)))
         elif request.action == "data":
             found = Outcome(scope.objects.data_or_stand_in(self._target(request.target)))
         else:
@@ -172,12 +166,18 @@ class Host:
             args, kwargs = list(map(_laid_out, args)), {k: _laid_out(v) for k, v in kwargs.items()}
         watched: dict[Any, Any] = dict(enumerate(args)) | kwargs if request.watch else {}
         before = {key: _snapshot(arg) for key, arg in watched.items()}
-        scope.loader.printed = False
+        if request.form == "plot" and request.target not in scope.loaded:
+            # What loading it draws is not what the call draws.
+            with figures.watching():
+                self._target(request.target)
+            sys.modules["matplotlib.pyplot"].close("all")
         try:
             if request.form == "plot":
                 with figures.watching() as gallery:
                     return Outcome(gallery.panels(self._target(request.target)(*args, **kwargs)))
-            value = self._target(request.target)(*args, **kwargs)
+            function = self._target(request.target)
+            scope.loader.printed = False
+            value = function(*args, **kwargs)
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")
@@ -196,6 +196,15 @@ def _encoded(found: Outcome, form: wire.Form, objects: Objects) -> bytes:
     if len(encoded) > 2 * MAX_BYTES:
         return wire.encode(Outcome(uncarried=f"a value of over {MAX_BYTES >> 20} MB"))
     return encoded
+
+
+def _lay_out_files(plan: Plan) -> None:
+    """The student's own data files. Those of the course are never replaced."""
+    for name, content in (file for source in plan.sources for file in source.files):
+        with suppress(OSError):
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            with open(name, "xb") as file:
+                file.write(content)
 
 
 def _laid_out(arg: Any) -> Any:
