@@ -1,6 +1,7 @@
 """Fixtures that the whole suite shares."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from autograder.cli import main
-from autograder.course.course import BUNDLED, Course
+from autograder.course.course import BUNDLED, Course, init
 from autograder.course.prepare import policy, prepare
 from autograder.course.samples import Composer
 from autograder.evaluation.judge import Judge
@@ -21,11 +22,42 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that the workers end together."""
+    slow = ("tests/test_installed.py", "tests/course/", "tests/grading/", "tests/handout/")
+    items.sort(key=lambda item: not item.nodeid.startswith(slow))
+
+
+def without_skips(report, config):
+    if report.skipped and config.getoption("no_skips") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"With --no-skips: {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item):
+    return without_skips((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report(collector):
+    return without_skips((yield), collector.config)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def private_state(tmp_path_factory):
-    """The bundled course's seed and recordings stay out of the user's own state folder."""
+def private_state(tmp_path_factory, request):
+    """The bundled course's seed and recordings stay out of the user's own state folder.
+
+    The workers of one run share them, so that each assignment is compiled once.
+    """
+    own = tmp_path_factory.getbasetemp()
+    run = own.parent if hasattr(request.config, "workerinput") else own
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("XDG_STATE_HOME", str(run / "state"))
         yield
 
 
@@ -37,6 +69,19 @@ def assignment(private_state):
 @pytest.fixture(scope="session")
 def prepared(assignment):
     return prepare(assignment)
+
+
+@pytest.fixture(scope="session")
+def copy_course(prepared):
+    """Copies the bundled course to a folder, with all that was drawn for linear_regression."""
+
+    def copy(folder):
+        course, state, name = init(folder), prepared.assignment.state, prepared.assignment.name
+        shutil.copy(state / "seed", course.state)
+        shutil.copytree(state / name, course.state / name)
+        return course
+
+    return copy
 
 
 @pytest.fixture(scope="session")

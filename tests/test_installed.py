@@ -47,16 +47,24 @@ def place():
         yield Path(folder)
 
 
-@pytest.mark.parametrize("uid", [0, NOBODY] if os.getuid() == 0 else [os.getuid()])
-@pytest.mark.parametrize("origin", ["wheel", "checkout"])
-def test_containment_holds(place, origin, uid):
-    if (origin, uid) == ("checkout", os.getuid()):
-        pytest.skip("the rest of the suite is just that")
-    copy = place / "checkout"
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """The copy of the checkout that it was built from lies beside it."""
+    copy = tmp_path_factory.mktemp("built") / "checkout"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-    if origin == "wheel":
-        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", place, copy)
-    python = install(place, uid, *place.glob("*.whl"))
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", copy.parent, copy)
+    return next(copy.parent.glob("*.whl"))
+
+
+# From the checkout as this user, the rest of the suite is just that.
+OTHER_USER = [("wheel", NOBODY), ("checkout", NOBODY)] if os.getuid() == 0 else []
+
+
+@pytest.mark.parametrize(("origin", "uid"), [("wheel", os.getuid()), *OTHER_USER])
+def test_containment_holds(place, wheel, origin, uid):
+    copy = place / "checkout"
+    shutil.copytree(wheel.with_name("checkout"), copy)
+    python = install(place, uid, *[wheel] * (origin == "wheel"))
     if origin == "checkout":
         next(place.glob("env/lib/*/site-packages")).joinpath("checkout.pth").write_text(str(copy))
     shutil.copytree(copy / "tests", place / "tests")

@@ -89,12 +89,14 @@ def prepare(
     from filelock import FileLock
 
     catalogue = translations.catalogue(assignment, language)
-    lock = FileLock(private_folder(assignment.state) / "lock", mode=0o600)
-    with lock, ExitStack() as cleanup:
+    state = private_folder(assignment.state)
+    with FileLock(state / "lock", mode=0o600):
+        seed = secret_seed(state) if grading else ""
+    with FileLock(state / f"{assignment.name}.lock", mode=0o600), ExitStack() as cleanup:
         cache = _Cache(assignment, cleanup)
         spec, secrets = cache.kept("spec", tuple[PublicSpec, Secrets], cache.everything, cache.spec)
         if grading:
-            inputs = cache.inputs("grading", secret_seed(assignment.state), inputs)
+            inputs = cache.inputs("grading", seed, inputs)
             key, build = (
                 digest(cache.everything, inputs.examples),
                 functools.partial(cache.recording, inputs),

@@ -91,8 +91,8 @@ def texts(folder):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_handout_holds_no_solution(cli, tmp_path, name):
-    cli("release", name, "--out", tmp_path)
+def test_a_handout_holds_no_solution(quick_cli, tmp_path, name):
+    quick_cli("release", name, "--out", tmp_path)
     files = dict(texts(tmp_path))
     assert {f"{name}.py", f"{name}.ipynb", "practice.msgpack", "__main__.py"} <= files.keys()
     leaks = {file: found for file, text in files.items() if (found := solutions_in(text))}

@@ -5,6 +5,7 @@ import io
 import re
 import shutil
 import zipfile
+from contextlib import chdir
 
 import nbformat
 import pytest
@@ -46,7 +47,7 @@ DOWNLOADS = {
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory, cli, work):
+def graded(tmp_path_factory, quick_cli, work):
     """For each LMS, a folder with its download, its gradebook and the results."""
     root = tmp_path_factory.mktemp("lms")
 
@@ -59,9 +60,8 @@ def graded(tmp_path_factory, cli, work):
                 code = work() if grade == RIGHT else "def compute_cost(X, y, theta):\n    pass\n"
                 (folder / "download" / name).write_text(code, "utf-8")
             (folder / "book.csv").write_text(BOOKS[lms], "utf-8")
-            cli(
-                "grade", "linear_regression", "download", "--out", "graded", "--jobs", 1, cwd=folder
-            )
+            with chdir(folder):
+                quick_cli("grade", "linear_regression", "download", "--out", "graded", "--jobs", 1)
         return folder
 
     return graded

@@ -181,14 +181,16 @@ def test_demo(cli, tmp_path):
     "code", ["", NOT_HALVED + PLAIN_INVERSE, "def normal_eqn(X, y):\n    pass"]
 )
 def test_grade_check_and_pytest_give_the_same_verdicts(
-    command, cli, work, assignment, tmp_path, code
+    command, quick_cli, work, assignment, tmp_path, code
 ):
     (tmp_path / "class").mkdir()
     path = tmp_path / "class" / "s.py"
     path.write_text(work(code))
     command("grade", "linear_regression", path.parent, "--out", tmp_path / "out")
     graded = json.loads((tmp_path / "out/results/s.json").read_text())["parts"]
-    checked = json.loads(cli("check", "linear_regression", path, "--json", code=bool(code)).stdout)
+    checked = json.loads(
+        quick_cli("check", "linear_regression", path, "--json", code=bool(code)).stdout
+    )
     assert checked["parts"] == graded
 
     options = ["-rp", "-q", "--tb=no", "-p", "no:cacheprovider", "--submission", path]

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course import course as courses
 from autograder.course import lesson
 from autograder.course.prepare import prepare
 from autograder.intake import written
@@ -18,10 +17,9 @@ FORMULA = '=HYPERLINK("x");+1\n@SUM(A1) <b>bold</b>'
 
 
 @pytest.fixture(scope="module")
-def scored(tmp_path_factory, prepared):
+def scored(tmp_path_factory, copy_course):
     """The bundled assignment, with its written answer scored."""
-    course = courses.init(tmp_path_factory.mktemp("scored") / "course")
-    shutil.copytree(prepared.assignment.state, course.state, dirs_exist_ok=True)
+    course = copy_course(tmp_path_factory.mktemp("scored") / "course")
     manifest = course.assignment(NAME).public / "assignment.toml"
     manifest.write_text("score_written = true\n" + manifest.read_text())
     return prepare(course.assignment(NAME)).assignment

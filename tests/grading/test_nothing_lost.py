@@ -29,9 +29,9 @@ def folders(tmp_path_factory, assignment, work):
 
 
 @pytest.fixture(scope="module")
-def clean(folders, cli, tmp_path_factory):
+def clean(folders, quick_cli, tmp_path_factory):
     out = tmp_path_factory.mktemp("clean")
-    cli("grade", "linear_regression", folders[0], "--out", out)
+    quick_cli("grade", "linear_regression", folders[0], "--out", out, "--jobs", 1)
     return rows(out)
 
 
@@ -60,11 +60,17 @@ def wait_for_results(run, out, count):
         time.sleep(0.01)
 
 
+def is_alive(process):
+    """Where nothing reaps orphans, they stay as zombies, which are over all the same."""
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def assert_all_end(processes):
-    _, left = psutil.wait_procs(processes, timeout=2)
     deadline = time.monotonic() + 20
-    # Where nothing reaps orphans, they stay as zombies, which are over all the same.
-    while any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in left):
+    while left := list(filter(is_alive, processes)):
         assert time.monotonic() < deadline, left
         time.sleep(0.05)
 

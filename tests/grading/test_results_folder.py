@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course import course as courses
 from autograder.results.store import Store
 
 NAME = "linear_regression"
@@ -30,11 +29,8 @@ def grade(command):
 
 
 @pytest.fixture
-def course(tmp_path, prepared):
-    """A copy of the bundled course, with all that was drawn for it."""
-    made = courses.init(tmp_path / "course")
-    shutil.copytree(prepared.assignment.state, made.state, dirs_exist_ok=True)
-    return made.assignment(NAME)
+def course(tmp_path, copy_course):
+    return copy_course(tmp_path / "course").assignment(NAME)
 
 
 def as_released(out):
