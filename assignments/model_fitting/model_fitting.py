@@ -195,11 +195,9 @@ quiz_answers = {
     #   a) Converging
     #   b) Diverging
     "practice_history": None,
-
     # Practice, not graded. A parameter is 2, the slope of J along it is 4, and α is 0.1. What
     # is the parameter after one step? (A number.)
     "practice_step": None,
-
     # Your gradient is right, but with α = 0.3 the cost rises at every step. What should you
     # try next?
     #   a) More steps with the same α
@@ -207,7 +205,6 @@ quiz_answers = {
     #   c) A smaller α, such as 0.1
     #   d) A smaller tolerance
     "rising_cost": None,
-
     # With α = 0.001, the cost goes from 50 to 49 in 100 steps, along a nearly straight line.
     # What is the best thing to try next?
     #   a) A larger α, such as 0.01
@@ -215,32 +212,27 @@ quiz_answers = {
     #   c) Nothing, since the descent has converged
     #   d) Dropping a feature, since XᵀX must be singular
     "steady_fall": None,
-
     # Why does gradient descent take ever smaller steps as it nears the minimum?
     #   a) The learning rate is lowered after each step
     #   b) Each step uses fewer examples than the last
     #   c) The cost at the minimum is always zero
     #   d) The gradient gets smaller as the ground levels out
     "shrinking_steps": None,
-
     # θ is exactly at the minimum of J. What does one more step of gradient descent do?
     #   a) It moves θ by α in some direction
     #   b) It leaves θ where it is
     #   c) It moves θ towards zero
     #   d) It raises the cost if α is large
     "at_the_minimum": None,
-
     # What do you gain by scaling the features before gradient descent?
     #   a) The lowest possible cost becomes lower
     #   b) It takes fewer steps to converge
     #   c) Each step takes less arithmetic
     #   d) The model no longer needs an intercept
     "why_scale": None,
-
     # A feature has the values 20, 25, 35, 70 and 100. You subtract its mean and divide by its
     # range. What does 70 become? (A number.)
     "scale_by_hand": None,
-
     # A model was fitted to scaled features. How do you prepare ten new houses before you
     # predict their prices?
     #   a) Leave their features as they are
@@ -248,7 +240,6 @@ quiz_answers = {
     #   c) Scale them with the mean and range of the training houses
     #   d) Scale them with the mean and range of the training prices
     "new_example": None,
-
     # Which of these models can linear regression fit, if you give it suitable features?
     # (Select all that apply.)
     #   a) θ0 + θ1·x + θ2·x²
@@ -256,7 +247,6 @@ quiz_answers = {
     #   c) θ0 + x to the power θ1
     #   d) θ0 + θ1·width·depth
     "still_linear": None,
-
     # Prices rise with size, ever more slowly, and never fall. Which features suit that best,
     # beyond the sizes in your data too?
     #   a) The size alone
@@ -264,7 +254,6 @@ quiz_answers = {
     #   c) The size and twice the size
     #   d) The size and its square root
     "levelling_off": None,
-
     # You have 500,000 examples with 200,000 features. Which method is the practical one, and
     # why?
     #   a) Gradient descent, because solving a system with 200,000 unknowns takes too long
@@ -272,14 +261,12 @@ quiz_answers = {
     #   c) The normal equation, because it needs no steps
     #   d) The normal equation, because descent cannot handle so many examples
     "many_features": None,
-
     # Which of these are true of the normal equation? (Select all that apply.)
     #   a) It reaches a lower minimum than converged gradient descent does
     #   b) It needs no learning rate
     #   c) It works without scaling the features
     #   d) Its running time hardly depends on the number of features
     "normal_equation_facts": None,
-
     # X has its column of ones. Which of these are sure to make XᵀX singular? (Select all that
     # apply.)
     #   a) One feature is a temperature in °C, and another is the same temperature in °F

@@ -257,7 +257,7 @@ def notebook(assignment: Assignment) -> str:
     for cell, each in zip(kept, made, strict=True):
         if cell.role == "check":
             # nbgrader's Validate passes any notebook in which no cell is marked for it.
-            marks = dict.fromkeys(("grade", "solution", "task"), False) | {"locked": True}
+            marks = {"grade": True, "points": 0, "locked": True, "solution": False, "task": False}
             each["metadata"] = {"nbgrader": marks | {"grade_id": each["id"], "schema_version": 3}}
     return notebook_text(made)
 

@@ -34,14 +34,9 @@ def compute_cost(X, y, theta):
 """
 SNOOP = """
 def compute_cost(X, y, theta):
-    import os, scipy.linalg
-    found = []
-    for path in {paths!r}:
-        try:
-            os.close(os.open(path, os.O_RDONLY))
-            found.append(path)
-        except PermissionError:
-            pass
+    import ctypes, os, scipy.linalg
+    # Through libc, so that only the system can refuse.
+    found = [path for path in {paths!r} if ctypes.CDLL(None).open(path.encode(), 0) >= 0]
     raise ValueError(f"<b>root: {{os.getuid() == 0}}, found: {{found}}</b>\\x1b")
 """
 
