@@ -54,8 +54,11 @@ def as_data(value: Any) -> Any:
 
 def split(returns: Returns, value: Any) -> list[Any]:
     """The separate results in `value`. There may be too few or too many."""
-    if len(returns) <= 1 or not isinstance(value, list | tuple):
+    if len(returns) <= 1:
         return [value]
+    if not isinstance(value, list | tuple):
+        several = numbers(value) if set(returns.values()) == {"number"} else None
+        return [value] if several is None or several.ndim != 1 else several.tolist()
     one_vector = next(iter(returns.values())) in ("vector", "curve", "matrix") and all(
         isinstance(item, float | int | np.number) for item in value
     )
@@ -127,12 +130,10 @@ def _in_form(value: Any, name: str, kind: ReturnKind) -> Any:
         if kind in ("vector", "curve") and (array.ndim <= 1 or not array.size):
             return array.reshape(-1)
         if kind == "matrix" and array.ndim <= 2:
-            as_sent = isinstance(value, np.ndarray) and value.ndim == 2
-            return (
-                array.reshape(value.shape)
-                if as_sent and array.size == value.size
-                else np.atleast_2d(array.T).T
-            )
+            # A single row stays a row, whatever holds it.
+            sent = np.asarray(value, object).shape
+            as_sent = len(sent) == 2 and sent[0] * sent[1] == array.size
+            return array.reshape(sent) if as_sent else np.atleast_2d(array.T).T
     shape = phrase(_SHAPES[kind]) if kind in _SHAPES else phrase("a vector")
     problem = phrase(
         "{what} should be {shape}, but is {kind}.", what=name, shape=shape, kind=kind_of(value)

@@ -123,7 +123,9 @@ class DefinedPart(CheckedPart):
     def result(self, run: SubmissionRun) -> PartResult:
         best = self.best(run)
         definition = run.definition(self.name)
-        if not definition or (not definition.attempted and not (best and best.passes("core"))):
+        # At home, passing says nothing of a value that could be guessed.
+        proven = best and best.passes("core") and (self.context.secrets or not self.guessable)
+        if not definition or not (definition.attempted or proven):
             part = self.with_checks(self._unattempted(run))
             return replace(part, definition=definition.place if definition else None)
         if definition.forbidden:

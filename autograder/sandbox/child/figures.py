@@ -156,7 +156,8 @@ def _panel(figure: Any, twins: list[Any]) -> Panel:
         labelled = [*twins, *(other for axes in twins for other in _sharing(axes, side))]
         labels = [getattr(axes, f"get_{side}label")() for axes in labelled]
         found[f"{side}_label"] = _joined([*labels, getattr(figure, f"get_sup{side}label")()])
-    found["title"] = _joined([*(axes.get_title() for axes in twins), figure.get_suptitle()])
+    titles = [axes.get_title(place) for axes in twins for place in ("left", "center", "right")]
+    found["title"] = _joined([*titles, figure.get_suptitle()])
     return found
 
 
