@@ -12,12 +12,15 @@ from autograder.reports.summary import Summary
 from autograder.results.store import Store
 from autograder.sandbox import canary
 
+# The course opens with it, and the README shows its reports.
+_OPENING = "linear_regression"
+
 
 def demo(course: Course, out: Path) -> Summary:
-    """Grades a generated class on the course's first assignment."""
-    if not course.names():
+    """Grades a generated class on linear regression, or else on the course's first assignment."""
+    if not (names := course.names()):
         raise UserError(f"The course in {course.root} has no assignment yet.")
-    assignment = course.assignment(course.names()[0])
+    assignment = course.assignment(_OPENING if _OPENING in names else names[0])
     submissions = out.resolve() / "generated-class"
     store = Store(out)
     store.require_free_for(assignment.name)

@@ -20,7 +20,9 @@ def test_the_audit_is_clean(cli, assignment):
 def test_the_data_sets_are_what_the_seeded_script_makes(tmp_path):
     runpy.run_path(str(BUNDLED / "data" / "generate.py"))["generate"](tmp_path)
     made = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
-    kept = [path for path in (BUNDLED / "data").iterdir() if path.suffix in (".txt", ".dat")]
+    kept = [
+        path for path in (BUNDLED / "data").iterdir() if path.suffix in (".txt", ".dat", ".csv")
+    ]
     assert made == {path.name: path.read_bytes() for path in kept}
 
 

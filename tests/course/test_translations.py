@@ -271,9 +271,10 @@ def draw():
 
 @pytest.fixture
 def copy(tmp_path):
+    name = "linear_regression"
     for folder in ("assignments", "solutions"):
-        shutil.copytree(BUNDLED / folder / NAMES[0], tmp_path / folder / NAMES[0])
-    return Course(tmp_path).assignment(NAMES[0])
+        shutil.copytree(BUNDLED / folder / name, tmp_path / folder / name)
+    return Course(tmp_path).assignment(name)
 
 
 def translate(assignment, language):

@@ -173,6 +173,7 @@ def test_demo(cli, tmp_path):
     found = scores(tmp_path)
     assert (len(found), found["reference"], found["stub"]) == (30, "100.0", "0.0")
     results = [json.loads(path.read_text()) for path in (tmp_path / "results").iterdir()]
+    assert any("compute_cost" in result["parts"] for result in results)
     statuses = {part["status"] for result in results for part in result["parts"].values()}
     assert statuses >= {"passed", "failed", "timeout", "unattempted", "blocked"}
 

@@ -1,0 +1,38 @@
+"""fit does not return the model.
+
+End it with return self, so that a call of predict can follow directly.
+"""
+
+
+class LogisticClassifier:
+    def __init__(self, alpha, num_iters):
+        self.alpha, self.num_iters = alpha, num_iters
+
+    def fit(self, X, y):
+        self.theta = np.zeros(X.shape[1])
+        for _ in range(self.num_iters):
+            self.theta -= self.alpha * logistic_gradient(X, y, self.theta)
+
+    def predict_proba(self, X):
+        return sigmoid(X @ self.theta)
+
+    def predict(self, X):
+        return (sigmoid(X @ self.theta) > 0.5).astype(int)
+
+
+# %%
+class LogisticClassifier:
+    def __init__(self, alpha, num_iters):
+        self.alpha, self.num_iters = alpha, num_iters
+
+    def fit(self, X, y):
+        self.theta = np.zeros(X.shape[1])
+        for _ in range(self.num_iters):
+            self.theta -= self.alpha * logistic_gradient(X, y, self.theta)
+        return self.theta
+
+    def predict_proba(self, X):
+        return sigmoid(X @ self.theta)
+
+    def predict(self, X):
+        return (sigmoid(X @ self.theta) > 0.5).astype(int)

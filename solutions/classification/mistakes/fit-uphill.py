@@ -1,0 +1,21 @@
+"""fit climbs the cost.
+
+The gradient points uphill, so a step should subtract it from theta.
+"""
+
+
+class LogisticClassifier:
+    def __init__(self, alpha, num_iters):
+        self.alpha, self.num_iters = alpha, num_iters
+
+    def fit(self, X, y):
+        self.theta = np.zeros(X.shape[1])
+        for _ in range(self.num_iters):
+            self.theta += self.alpha * logistic_gradient(X, y, self.theta)
+        return self
+
+    def predict_proba(self, X):
+        return sigmoid(X @ self.theta)
+
+    def predict(self, X):
+        return (sigmoid(X @ self.theta) > 0.5).astype(int)

@@ -1,0 +1,21 @@
+"""predict_proba gives margins.
+
+Pass them through the sigmoid to get probabilities.
+"""
+
+
+class LogisticClassifier:
+    def __init__(self, alpha, num_iters):
+        self.alpha, self.num_iters = alpha, num_iters
+
+    def fit(self, X, y):
+        self.theta = np.zeros(X.shape[1])
+        for _ in range(self.num_iters):
+            self.theta -= self.alpha * logistic_gradient(X, y, self.theta)
+        return self
+
+    def predict_proba(self, X):
+        return X @ self.theta
+
+    def predict(self, X):
+        return (sigmoid(X @ self.theta) > 0.5).astype(int)

@@ -1,0 +1,36 @@
+"""The samples of both assignments get their verdicts. `autograder audit` also tries mutants."""
+
+import pytest
+
+from autograder.audit.cases import basic_cases, complaint, sample_cases
+from autograder.audit.slips import slips
+from autograder.course.course import BUNDLED, Course
+from autograder.course.prepare import policy, prepare
+from autograder.evaluation.judge import Judge
+from autograder.sandbox import canary
+
+
+@pytest.fixture(scope="module", params=["classification", "clustering"])
+def graded(request, private_state):
+    prepared = prepare(Course(BUNDLED).assignment(request.param))
+    with canary.best_available(policy(prepared.assignment, "landlock")) as sandbox:
+        yield prepared, Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets)
+
+
+def test_every_sample_gets_its_verdict(graded):
+    prepared, judge = graded
+    assignment = prepared.assignment
+    assert len(assignment.right) >= 10
+    assert len(assignment.mistakes) >= 20
+    assert list(slips(prepared)) == []
+    cases = sample_cases(assignment)
+    assert {case.label: found for case in cases if (found := complaint(judge, case))} == {}
+
+
+def test_at_home_every_part_of_a_stub_is_still_to_do(graded):
+    prepared, judge = graded
+    public = [check for check in prepared.checks if not check.hidden]
+    home = Judge(prepared.spec, public, judge.sandbox)
+    stubs = [case for case in basic_cases(prepared.assignment) if case.expected == "zero"]
+    statuses = {p.status for s in stubs for p in home.result("s", s.sources).parts.values()}
+    assert statuses - {"blocked"} == {"unattempted"}
