@@ -3,6 +3,11 @@
 import numpy as np
 from hypothesis import strategies as st
 
+# Leaves room for keeping h up to 1e-7 away from 0 and 1.
+GUARDED = 1e-5
+# A slope may happen to be near 0, so its error is not measured against its own size.
+SLOPE_ERROR = 1e-6
+
 generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 
 

@@ -4,9 +4,6 @@ from hypothesis import example, given
 
 from autograder.checks import check, expect, expect_unchanged
 
-# Leaves room for keeping h up to 1e-7 away from 0 and 1.
-GUARDED = 1e-5
-
 
 @check("logistic_cost", points=7, examples=4)
 @given(problem=cases.problems)
@@ -17,7 +14,7 @@ GUARDED = 1e-5
 def test_cost(student, reference, problem):
     """The cost is the mean log loss."""
     want = reference.logistic_cost(*problem)
-    expect(student.logistic_cost(*problem), want, "The cost", rtol=GUARDED)
+    expect(student.logistic_cost(*problem), want, "The cost", rtol=cases.GUARDED)
 
 
 @check("logistic_cost", points=1, mistake="cost-cut-off")
@@ -50,7 +47,7 @@ def test_cost_leaves_arguments(student):
 def test_gradient(student, reference, problem):
     """The gradient holds the cost's slope along each parameter."""
     want = reference.logistic_gradient(*problem)
-    expect(student.logistic_gradient(*problem), want, "The gradient", scale=1)
+    expect(student.logistic_gradient(*problem), want, "The gradient", atol=cases.SLOPE_ERROR)
 
 
 @check("logistic_gradient", points=1, edge=True)

@@ -49,7 +49,8 @@ def test_gradients_agree(student, reference, problem):
     """The measured slopes of the cost agree with the gradient."""
     X, y, theta = problem
     derived = student.logistic_gradient(X, y, theta)
-    expect(derived, reference.logistic_gradient(X, y, theta), "The gradient", scale=1)
+    want = reference.logistic_gradient(X, y, theta)
+    expect(derived, want, "The gradient", atol=cases.SLOPE_ERROR)
     measured = student.numerical_gradient(
         lambda at: student.logistic_cost(X, y, np.array(at)), theta
     )

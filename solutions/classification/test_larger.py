@@ -11,8 +11,7 @@ from autograder.checks import check, expect
 def test_cost_of_many(student, reference, problem):
     """The cost is right for many rows and features."""
     want = reference.logistic_cost(*problem)
-    # The public check's tolerance.
-    expect(student.logistic_cost(*problem), want, "The cost", rtol=1e-5)
+    expect(student.logistic_cost(*problem), want, "The cost", rtol=cases.GUARDED)
 
 
 @check("logistic_gradient", points=3, examples=2)
@@ -20,7 +19,7 @@ def test_cost_of_many(student, reference, problem):
 def test_gradient_of_many(student, reference, problem):
     """The gradient is right for many rows and features."""
     want = reference.logistic_gradient(*problem)
-    expect(student.logistic_gradient(*problem), want, "The gradient", scale=1)
+    expect(student.logistic_gradient(*problem), want, "The gradient", atol=cases.SLOPE_ERROR)
 
 
 @check("LogisticClassifier", points=4, examples=1)
