@@ -9,7 +9,7 @@ from functools import partial
 from types import FrameType, ModuleType
 from typing import Any, cast
 
-from autograder.loading import salvage
+from autograder.loading import names, salvage
 from autograder.loading.errors import kinds_of
 from autograder.loading.module import Module, Statement
 from autograder.loading.parsing import Broken
@@ -140,6 +140,11 @@ class Loader:
         # An answer with a hole in it is not the student's answer.
         if failure and bound - self.program.guessable and not isinstance(node, Broken):
             failure = None if self._salvaged(statement, node, namespace) else failure
+        elif isinstance(node, ast.Try) and names.effects(node.body).binds - namespace.keys():
+            # Its handler has swallowed an error, and the rest of its body with it.
+            whole = {name: namespace[name] for name in bound & namespace.keys()}
+            self._salvaged(statement, node, namespace)
+            namespace.update(whole)
         if failure:
             # Of several names, those that were salvaged are whole.
             spoilt = bound - namespace.keys() if len(bound) > 1 else bound
@@ -169,7 +174,8 @@ class Loader:
         main = sys.modules["__main__"]
         sys.modules["__main__"] = next(m for m in self._namespaces.values() if vars(m) is namespace)
         try:
-            exec(code, namespace)
+            with salvage.without_command_line():
+                exec(code, namespace)
         except BaseException as error:
             return self.describe(error)
         finally:

@@ -89,6 +89,10 @@ def _of_definition(
     yield from (Reading(view, name) for view in sliced if view in distinct.values())
     whole = {tuple(view.statements): view for view in reversed(views)}
     yield from (Reading(view, name, in_order=True) for view in whole.values())
+    # The numbers beside a notebook's cells tell which were run, and in what order.
+    as_run = sorted((s for s in usual.statements if s.cell.run), key=lambda s: s.cell.run or 0)
+    if definition in as_run and as_run != usual.statements:
+        yield Reading(module.of(as_run), name, in_order=True)
 
 
 def _reads_state(module: Module, name: str, needed: list[Statement]) -> bool:

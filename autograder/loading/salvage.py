@@ -1,8 +1,10 @@
 """Runs what can be run of a statement that raised, as when it needs a file that is not there."""
 
+import argparse
 import ast
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 # The name under which `attempt` is put among the built-ins.
@@ -19,6 +21,17 @@ def attempt(evaluate: Callable[[], Any]) -> Any:
         return evaluate()
     except Exception:
         return Missing
+
+
+@contextmanager
+def without_command_line() -> Iterator[None]:
+    """A script is given no arguments. Its options keep their defaults, whatever it requires."""
+    parser: Any = argparse.ArgumentParser
+    usual, parser.error = parser.error, lambda *args: None
+    try:
+        yield
+    finally:
+        parser.error = usual
 
 
 def piecewise(node: ast.stmt) -> ast.stmt | None:

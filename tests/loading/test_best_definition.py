@@ -47,6 +47,17 @@ RIGHT = {
     "class C:\n    kind: ClassVar[list] = []\n    n: int\ntwo = C(2).n\n" + BY_TWO,
     "a seed": NUMPY + "np.random.seed(3)\ntwo = np.random.randint(1000) - 872\n" + BY_TWO,
     "a chained change": "c = {}\nc.setdefault('a', []).append(2)\ntwo = c['a'][0]\n" + BY_TWO,
+    "a required argument": "import argparse\np = argparse.ArgumentParser()\n"
+    "p.add_argument('data')\np.add_argument('--two', default=2)\ntwo = p.parse_args().two\n"
+    + BY_TWO,
+    "a swallowed error": "try:\n open('gone.csv')\n two = 2\nexcept OSError:\n pass\n" + BY_TWO,
+    "threads": "from concurrent.futures import ThreadPoolExecutor\nfrom threading import Thread\n"
+    "got = []\nThread(target=got.append, args=[-2]).start()\n"
+    "two, = ThreadPoolExecutor().map(abs, got)\n" + BY_TWO,
+    "cells run out of order": {"w.ipynb": notebook("two = 2", "two = 3", BY_TWO, runs=(3, 1, 2))},
+    "a cell that was not run": {
+        "w.ipynb": notebook("two = 2", "two = 3", BY_TWO, runs=(1, None, 2))
+    },
     "rebound after use": "two = 2\n" + BY_TWO + USE + "two = 5\n",
     "a closed log": "log = open('log.txt', 'w')\n"
     + NUMPY

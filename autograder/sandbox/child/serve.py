@@ -5,9 +5,10 @@ import random
 import signal
 import sys
 import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from types import FrameType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -28,21 +29,37 @@ def prepare() -> None:
     sys.argv[:] = ["submission"]
     # A descent may be written as a recursion, a call or two to a step.
     sys.setrecursionlimit(_MAX_CALL_DEPTH)
-    threading.Thread.start = _start_no_thread  # type: ignore[method-assign, assignment]
+    threading.Thread.start = _run_in_place  # type: ignore[method-assign, assignment]
+    ThreadPoolExecutor.submit = _submit_in_place  # type: ignore[method-assign, assignment]
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
     os.close(nothing)
 
 
-def _start_no_thread(thread: threading.Thread) -> None:
-    """Confinement allows none, so neither does home.
+def _run_in_place(thread: threading.Thread) -> None:
+    """Confinement allows no threads, so their work is done by the caller, at home too.
 
-    Libraries start daemons and timers to report progress, and do their work without them.
+    Libraries start daemons and timers to report progress, so those run only if they are awaited.
     """
+    waiting = [thread.run]
+
+    def join(timeout: float | None = None) -> None:
+        while waiting:
+            waiting.pop()()
+
+    thread.join = join  # type: ignore[method-assign]
     if not (thread.daemon or isinstance(thread, threading.Timer)):
-        raise RuntimeError("threads are not available to graded code")
-    thread.join = lambda timeout=None: None  # type: ignore[method-assign]
+        join()
+
+
+def _submit_in_place(pool: object, work: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
+    future = Future[Any]()
+    try:
+        future.set_result(work(*args, **kwargs))
+    except Exception as error:
+        future.set_exception(error)
+    return future
 
 
 def limit_resources() -> None:
