@@ -30,7 +30,7 @@ def prepare() -> None:
     # A descent may be written as a recursion, a call or two to a step.
     sys.setrecursionlimit(_MAX_CALL_DEPTH)
     threading.Thread.start = _run_in_place  # type: ignore[method-assign, assignment]
-    ThreadPoolExecutor.submit = _submit_in_place  # type: ignore[method-assign, assignment]
+    ThreadPoolExecutor.submit = _submit_in_place  # type: ignore[method-assign]
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
