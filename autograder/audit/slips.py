@@ -33,6 +33,5 @@ def _undeclared(prepared: Prepared) -> Iterator[str]:
     files = assignment.check_files(assignment.public)
     known = {*prepared.spec.libraries.modules, *sys.stdlib_module_names, "autograder"}
     known |= {path.stem for path in files}
-    texts = [assignment.reference_text, *(path.read_text("utf-8-sig") for path in files)]
-    for root in sorted({name.partition(".")[0] for name in libraries.imported(texts)} - known):
+    for root in sorted(libraries.handout_imports(assignment) - known):
         yield f"The handout imports {root}: list its library under `requirements`"

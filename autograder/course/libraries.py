@@ -22,6 +22,8 @@ CHECKER = (
     "rich",
     "watchfiles",
 )
+# What students may import where the assignment lists no `requirements`.
+_USUAL = ("matplotlib", "pandas", "scipy", "tqdm")
 
 
 def name_of(requirement: str) -> str:
@@ -39,7 +41,12 @@ def libraries(assignment: Assignment) -> Libraries:
     """Raises `AuthorError` if one of them is not installed here."""
     manifest, ours = assignment.manifest, engine_requirements()
     lines = {name_of(name): ours[name_of(name)] for name in CHECKER}
-    for line in (*["matplotlib"] * bool(manifest.plots()), *manifest.requirements):
+    needed = [*["matplotlib"] * bool(manifest.plots()), *(manifest.requirements or ())]
+    unused = []
+    if manifest.requirements is None:
+        needed += sorted(handout_imports(assignment).intersection(_USUAL))
+        unused = [name for name in _USUAL if name not in needed]
+    for line in (*needed, *unused):
         name = name_of(line)
         lines[name] = ours.get(name, line) if line == name else line
     samples = (*assignment.right, *assignment.mistakes)
@@ -49,7 +56,16 @@ def libraries(assignment: Assignment) -> Libraries:
         for root in _top_level(assignment, name):
             modules[root] = (root, *(module for module in used if module.startswith(f"{root}.")))
     always = ("matplotlib.pyplot",) * bool(manifest.plots())
-    return Libraries(tuple(lines[n] for n in sorted(lines)), dict(sorted(modules.items())), always)
+    required = tuple(lines[name] for name in sorted(lines) if name not in unused)
+    optional = tuple(lines[name] for name in unused)
+    return Libraries(required, dict(sorted(modules.items())), always, optional)
+
+
+def handout_imports(assignment: Assignment) -> set[str]:
+    """The top-level modules that the lesson and the public checks import."""
+    files = assignment.check_files(assignment.public)
+    texts = [assignment.reference_text, *(path.read_text("utf-8-sig") for path in files)]
+    return {name.partition(".")[0] for name in imported(texts)}
 
 
 def imported(texts: Iterable[str]) -> Iterator[str]:

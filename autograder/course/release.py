@@ -50,9 +50,7 @@ def support_files(prepared: Prepared) -> dict[str, bytes]:
         "check.pyz": _checker(prepared.spec),
         "conftest.py": _CONFTEST.encode(),
         "pytest.ini": _PYTEST_INI.encode(),
-        "requirements.txt": "".join(
-            f"{line}\n" for line in prepared.spec.libraries.requirements
-        ).encode(),
+        "requirements.txt": _requirements(prepared.spec).encode(),
         SPEC: msgspec.msgpack.encode(_public_spec(prepared)),
         **{f"checks/{path.name}": path.read_bytes() for path in public},
         **{f"data/{name}": content for name, content in assignment.data.items()},
@@ -90,6 +88,13 @@ def release(prepared: Prepared, folder: Path) -> None:
     for path in earlier:
         path.unlink()
     write(files, folder)
+
+
+def _requirements(spec: PublicSpec) -> str:
+    """It is ASCII in every language, since pip may read it in the system's own encoding."""
+    lines = list(spec.libraries.requirements)
+    lines += [f"# optional: {line}" for line in spec.libraries.optional]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _entry(name: str, content: bytes) -> str:

@@ -57,8 +57,8 @@ HINTS = {
     "missing-library": (
         N_("It needs a module that is not there."),
         N_(
-            "Use the libraries in requirements.txt, and hand in any file of your own that you "
-            "import."
+            "Use the libraries in requirements.txt. Install an optional one with pip before you "
+            "use it. Hand in any file of your own that you import."
         ),
     ),
     "other-shapes": (

@@ -18,6 +18,7 @@ _LONGEST_PATH = 1000
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
 _LOCAL_HEADER = struct.Struct("<26xHH")  # Ends with the lengths of the name and the extra field.
+_DAMAGE = (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError)
 _LISTED = b"PK\x01\x02"
 # Real extra fields take a few dozen bytes, and zipfile needs quadratic time for long ones.
 _LONG_EXTRA_FIELD = re.compile(_LISTED + rb".{27}[\x08-\xff]", re.DOTALL)
@@ -75,7 +76,7 @@ def list_members(
     try:
         with zipfile.ZipFile(file) as opened:
             return [(_path(info), _member(archive, info)) for info in opened.infolist()]
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError) as error:
+    except _DAMAGE as error:
         raise Refused(Flaw.BROKEN_ZIP) from error
 
 
@@ -83,17 +84,19 @@ def unpack(member: Member) -> bytes:
     """At most `member.size` bytes are made, whatever the packed data would expand to."""
     if member.flaw:
         raise Refused(member.flaw)
+    info = zipfile.ZipInfo()
+    info.compress_type, info.file_size, info.CRC = member.method, member.size, member.crc
+    # Deflate adds little even to random bytes, so a larger claim is false.
+    info.compress_size = min(member.packed_size, member.size + member.size // 4 + 1024)
     try:
+        # `ZipFile.open` would need the listing again, in each process and for each member.
         with _open(member.archive) as file:
             file.seek(member.offset)
             file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
-            # Deflate adds little even to random bytes, so a larger claim is false.
-            data = file.read(min(member.packed_size, member.size + member.size // 4 + 1024))
-        if member.method == zipfile.ZIP_DEFLATED:
-            data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, member.size + 1)
-    except (struct.error, zlib.error, ValueError, OverflowError) as error:
+            data = zipfile.ZipExtFile(file, "r", info).read(member.size + 1)
+    except (*_DAMAGE, struct.error, zlib.error, EOFError) as error:
         raise Refused(Flaw.BROKEN_ZIP) from error
-    if len(data) != member.size or zlib.crc32(data) != member.crc:
+    if len(data) != member.size:
         raise Refused(Flaw.BROKEN_ZIP)
     return data
 

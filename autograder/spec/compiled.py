@@ -84,6 +84,8 @@ class Libraries(Struct, frozen=True):
     modules: dict[str, tuple[str, ...]] = {}
     # The modules that the checks' arguments need.
     always: tuple[str, ...] = ()
+    # Lines like `requirements`, for libraries that only a student who wants them installs.
+    optional: tuple[str, ...] = ()
 
 
 class PublicSpec(Struct, frozen=True):

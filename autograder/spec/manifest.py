@@ -54,7 +54,8 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     parts: dict[str, Joint] = {}
     data: tuple[str, ...] = ()
     # What students may import, besides the standard library and what the checker itself needs.
-    requirements: tuple[str, ...] = ("matplotlib", "pandas", "scipy", "tqdm")
+    # None allows the usual libraries, and has students install only those that the lesson uses.
+    requirements: tuple[str, ...] | None = None
     # Functions that the student brings from earlier work. They earn nothing and cost nothing.
     brought: tuple[str, ...] = ()
     # With the functions' parameters: variables that it is a mistake to read from the top level.

@@ -157,6 +157,7 @@ def test_the_command_writes_a_private_bundle(cli, prepared, tmp_path):
         assert b"://" not in archive.read("setup.sh")
         requirements = archive.read("requirements.txt").decode().split()
     assert f"numpy=={metadata.version('numpy')}" in requirements
+    assert f"scipy=={metadata.version('scipy')}" in requirements
     assert not {"autograder", "nbgrader"} & {Requirement(line).name for line in requirements}
 
 

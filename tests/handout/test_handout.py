@@ -28,12 +28,13 @@ def handout(released, tmp_path):
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    """It has the libraries, but neither the staff package nor those for confinement."""
+    """It lacks the staff package, the grader's libraries, and those that are optional."""
+    absent = "autograder|landlock|seccomp|jinja|babel|filelock|nbgrader|pandas|scipy|tqdm"
     env = tmp_path_factory.mktemp("env")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", env], check=True)
     packages = next(env.glob("lib/*/site-packages"))
     for entry in os.scandir(sysconfig.get_path("purelib")):
-        if not re.search("autograder|landlock|seccomp|jinja|babel|filelock|nbgrader", entry.name):
+        if not re.search(absent, entry.name):
             (packages / entry.name).symlink_to(entry.path)
     return env / "bin/python"
 
@@ -48,6 +49,18 @@ def contents(data):
     if zipfile.is_zipfile(io.BytesIO(data)):
         archive = zipfile.ZipFile(io.BytesIO(data))
         yield from (inner for name in archive.namelist() for inner in contents(archive.read(name)))
+
+
+def test_a_library_that_the_lesson_does_not_use_is_optional(python, handout, work):
+    lines = (handout / "requirements.txt").read_text().splitlines()
+    assert any(line.startswith("matplotlib") for line in lines)
+    optional = [re.match(r"# optional: (\w+)", line) for line in lines]
+    assert [found[1] for found in optional if found] == ["pandas", "scipy", "tqdm"]
+    code = "from scipy import linalg\ndef normal_eqn(X, y):\n    return linalg.lstsq(X, y)[0]\n"
+    (handout / "linear_regression.py").write_text(work(code))
+    parts = json.loads(run(python, handout, "check.pyz", "--json").stdout)["parts"]
+    assert "Install an optional one with pip" in parts["normal_eqn"]["message"]
+    assert parts["compute_cost"]["status"] == "passed"
 
 
 def test_it_holds_nothing_secret(released, prepared, assignment):

@@ -38,7 +38,8 @@ def release(prepared: Prepared, path: Path) -> None:
 def _requirements(prepared: Prepared) -> str:
     """The versions installed here, so that both places compute alike."""
     lines, ours = [], libraries.engine_requirements()
-    for requirement in (*prepared.spec.libraries.requirements, *(ours[name] for name in _GRADER)):
+    allowed = prepared.spec.libraries
+    for requirement in (*allowed.requirements, *allowed.optional, *(ours[n] for n in _GRADER)):
         name = libraries.name_of(requirement)
         try:
             lines.append(f"{name}=={metadata.version(name).partition('+')[0]}\n")
