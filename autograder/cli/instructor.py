@@ -85,7 +85,6 @@ def grade(
         summary = grade_course(
             nbgrader, assignment, reveal, trusted, jobs, chosen, course, scheduler
         )
-        click.echo(f"Wrote the gradebook and the feedback in {summary.folder}.")
         finish(summary, files=False)
     if not submissions or not out:
         raise click.UsageError("Give SUBMISSIONS and --out DIR, or --nbgrader COURSE.")

@@ -11,18 +11,14 @@ from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Generic, cast
 
-from msgspec.structs import replace
-
-from autograder.course import packing
 from autograder.course.prepare import engine_digest
 from autograder.errors import UserError
 from autograder.grading import cluster_worker
-from autograder.grading.cluster_worker import PackedSetup
-from autograder.grading.student import Out, Task
-from autograder.grading.workers import JudgeSetup
-from autograder.intake.uploads import Upload
+from autograder.grading.cluster_worker import PackedRun
+from autograder.grading.roles import Job, Out, Setup
 
 try:
     from distributed import Client, Future, KilledWorker, Security
@@ -41,7 +37,7 @@ _KEPT = "Run the command again; what is done is kept."
 
 
 def grade_all(
-    setup: JudgeSetup, tasks: Sequence[Task[Out]], scheduler: str
+    setup: Setup, tasks: Sequence[Job[Out]], scheduler: str
 ) -> Generator[Out, None, None]:
     """Yields the outcomes as they finish. An unfit cluster is refused before this returns."""
     results = _run(setup, tasks, scheduler)
@@ -50,16 +46,9 @@ def grade_all(
 
 
 def _run(
-    setup: JudgeSetup, tasks: Sequence[Task[Out]], address: str
+    setup: Setup, tasks: Sequence[Job[Out]], address: str
 ) -> Generator[Out | None, None, None]:
-    packed = PackedSetup(
-        run=secrets.token_hex(8),
-        engine=engine_digest(),
-        assignment=packing.pack(setup.prepared),
-        isolation=setup.policy.isolation,
-        secrets=tuple(str(path.resolve()) for path in setup.policy.secrets),
-        reveal=setup.reveal,
-    )
+    packed = PackedRun(secrets.token_hex(8), engine_digest(), setup.packed())
     with _quiet(), _connect(address) as client:
         try:
             if not client.nthreads():
@@ -69,6 +58,8 @@ def _run(
             _require_same_engine(client)
             try:
                 _on_every_worker(client, cluster_worker.warm_up, packed)
+                if tasks:
+                    setup.prove(partial(_on_every_worker, client, cluster_worker.try_out, packed))
                 yield None
                 yield from _Dispatcher[Out](client, packed).results(tasks)
             finally:
@@ -148,7 +139,7 @@ def _release(client: Client, run: str) -> None:
 class _Dispatcher(Generic[Out]):
     """Chooses each task's worker, since Dask would favour those that already hold the setup."""
 
-    def __init__(self, client: Client, packed: PackedSetup) -> None:
+    def __init__(self, client: Client, packed: PackedRun) -> None:
         self._client = client
         self._keys = (f"grade-{packed.run}-{number}" for number in itertools.count())
         self._setup = client.submit(cluster_worker.hold, packed, key=f"assignment-{packed.run}")
@@ -159,7 +150,7 @@ class _Dispatcher(Generic[Out]):
         self._polled = self._staffed = time.monotonic()
         self._poll()
 
-    def results(self, tasks: Sequence[Task[Out]]) -> Iterator[Out]:
+    def results(self, tasks: Sequence[Job[Out]]) -> Iterator[Out]:
         waiting = deque(tasks)
         while waiting or self._sent:
             if time.monotonic() - self._polled > _POLL_SECONDS:
@@ -187,18 +178,17 @@ class _Dispatcher(Generic[Out]):
         free = [worker for worker in share if share[worker] < _QUEUED_FOR_EACH]
         return min(free, key=share.__getitem__, default=None)
 
-    def _send(self, task: Task[Out], worker: str) -> None:
-        upload = task.load()
+    def _send(self, task: Job[Out], worker: str) -> None:
+        errand = task.errand(remote=True)
         future = self._client.submit(
             cluster_worker.grade,
             self._setup,
-            replace(task, source=upload),
+            errand,
             key=next(self._keys),
             workers=[worker],
             allow_other_workers=True,
         )
-        files = upload.files if isinstance(upload, Upload) else ()
-        self._sent[future] = worker, sum(len(file.data) for file in files)
+        self._sent[future] = worker, errand.size()
         future.add_done_callback(self._done.put)
 
     def _next(self) -> Out | None:

@@ -2,19 +2,13 @@
 
 import asyncio
 import threading
-from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
-from autograder.course import packing
-from autograder.course.prepare import engine_digest, policy
+from autograder.course.prepare import engine_digest
 from autograder.errors import UserError
-from autograder.evaluation.judge import Judge
-from autograder.grading import student
-from autograder.grading.student import Out, Task
-from autograder.grading.workers import JudgeSetup
-from autograder.sandbox import canary
-from autograder.sandbox.launch import Isolation
+from autograder.grading.roles import Errand, Out, PackedSetup
 
 # A command that was killed cannot ask for its judges to be closed.
 _IDLE_SECONDS = 20
@@ -25,41 +19,40 @@ OTHER_ENGINE = (
 )
 
 
-class PackedSetup(Struct, frozen=True):
+class PackedRun(Struct, frozen=True):
     """All that a worker needs to take part in one run."""
 
     run: str
     engine: str
-    assignment: bytes
-    isolation: Isolation
-    # Hidden too, for a worker that shares the instructor's disk after all.
-    secrets: tuple[str, ...]
-    reveal: bool
+    setup: PackedSetup
 
 
 _lock = threading.Lock()
-_idle: dict[Judge, tuple[str, threading.Timer]] = {}
-# Importing checks changes sys.path and sys.modules.
-_importing = threading.Lock()
+_idle: dict[Any, tuple[str, threading.Timer]] = {}
 
 
-def hold(packed: PackedSetup) -> PackedSetup:
+def hold(packed: PackedRun) -> PackedRun:
     """Makes the setup a Dask result, which reaches each worker once and is remade if lost."""
     return packed
 
 
-async def warm_up(packed: PackedSetup) -> None:
+async def warm_up(packed: PackedRun) -> None:
     """Raises if this worker is unfit. The event loop stays free to send its heartbeats."""
     _give_back(packed.run, await asyncio.to_thread(_new_judge, packed))
 
 
-def grade(packed: PackedSetup, task: Task[Out]) -> Out:
-    """Carries out one task, with an idle judge of this run or a new one."""
+def grade(packed: PackedRun, errand: Errand[Out]) -> Out:
+    """Carries out one errand, with an idle judge of this run or a new one."""
     judge = _borrow(packed.run) or _new_judge(packed)
     try:
-        return student.grade(judge, task)
+        return errand.run(judge)
     finally:
         _give_back(packed.run, judge)
+
+
+async def try_out(packed: PackedRun, errand: Errand[Out]) -> Out:
+    """As `grade`, outside the scheduler's tasks."""
+    return await asyncio.to_thread(grade, packed, errand)
 
 
 def release(run: str) -> None:
@@ -68,18 +61,13 @@ def release(run: str) -> None:
         judge.sandbox.close()
 
 
-def _new_judge(packed: PackedSetup) -> Judge:
+def _new_judge(packed: PackedRun) -> Any:
     if engine_digest() != packed.engine:
         raise UserError(OTHER_ENGINE)
-    # Once its checks are imported, a judge needs the files no longer.
-    with packing.opened(packed.assignment) as prepared:
-        with _importing:
-            prepared.checks  # noqa: B018
-        rules = policy(prepared.assignment, packed.isolation, *map(Path, packed.secrets))
-        return JudgeSetup(prepared, rules, packed.reveal).judge(canary.verified(rules))
+    return packed.setup.verified_judge()
 
 
-def _borrow(run: str) -> Judge | None:
+def _borrow(run: str) -> Any | None:
     with _lock:
         for judge, (owner, timer) in _idle.items():
             if owner == run:
@@ -89,7 +77,7 @@ def _borrow(run: str) -> Judge | None:
     return None
 
 
-def _give_back(run: str, judge: Judge) -> None:
+def _give_back(run: str, judge: Any) -> None:
     timer = threading.Timer(_IDLE_SECONDS, _retire, [judge])
     timer.daemon = True
     with _lock:
@@ -97,7 +85,7 @@ def _give_back(run: str, judge: Judge) -> None:
         timer.start()
 
 
-def _retire(judge: Judge) -> None:
+def _retire(judge: Any) -> None:
     with _lock:
         was_idle = _idle.pop(judge, None)
     if was_idle:

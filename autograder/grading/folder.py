@@ -125,9 +125,10 @@ class ResultsFolder:
         if inputs := self.setup.prepared.inputs:
             self._store.save_inputs(inputs)
 
-    def save(self, outcomes: Sequence[GradedPage]) -> None:
+    def save(self, outcomes: Sequence[GradedPage]) -> list[Result]:
         for each in outcomes:
             self._store.save(each.result, each.page, each.work)
+        return [each.result for each in outcomes]
 
     def finish(self, results: list[Result], reused: int) -> Summary:
         results = [*results, *map(slim, self._members.fixed.values())]

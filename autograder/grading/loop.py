@@ -6,21 +6,20 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
-from autograder.grading import student, workers
-from autograder.grading.student import Outcome, Task
-from autograder.grading.workers import JudgeSetup
+from autograder.grading import workers
+from autograder.grading.roles import Errand, Job, Setup
 from autograder.reports.summary import Summary
 from autograder.results.model import Result
 from autograder.sandbox import canary
 from autograder.sandbox.launch import Sandbox
 
 T = TypeVar("T")
-Out = TypeVar("Out", bound=Outcome)
+Out = TypeVar("Out")
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,13 @@ class Machines:
 class Destination(Protocol[Out]):
     """Where a class's uploads come from, and where its results go."""
 
-    setup: JudgeSetup
     # How many outcomes `save` takes at once.
     batch_size: int
 
-    def tasks(self) -> Sequence[Task[Out]]:
+    @property
+    def setup(self) -> Setup: ...
+
+    def tasks(self) -> Sequence[Job[Out]]:
         """Lists the students."""
 
     def stored(self, student: str) -> Result | None:
@@ -47,8 +48,8 @@ class Destination(Protocol[Out]):
     def begin(self, unchanged: Sequence[str]) -> None:
         """Called once nothing can refuse the run. Until then, nothing may be written."""
 
-    def save(self, outcomes: Sequence[Out]) -> None:
-        """Stores newly graded students."""
+    def save(self, outcomes: Sequence[Out]) -> list[Result]:
+        """Stores newly graded students, and gives their results."""
 
     def finish(self, results: list[Result], reused: int) -> Summary:
         """Writes whatever concerns the whole class."""
@@ -60,11 +61,7 @@ def grade_into(destination: Destination[Out], sandbox: Sandbox, machines: Machin
     todo = []
     for task in destination.tasks():
         old = destination.stored(task.student)
-        if (
-            old
-            and old.status != "grader_error"
-            and old.fingerprint == task.fingerprint(task.load())
-        ):
+        if old and old.status != "grader_error" and old.fingerprint == task.present_fingerprint():
             results[task.student] = slim(old)
         else:
             todo.append(task)
@@ -72,13 +69,12 @@ def grade_into(destination: Destination[Out], sandbox: Sandbox, machines: Machin
     with closing(_outcomes(destination.setup, sandbox, todo, machines)) as outcomes:
         destination.begin(unchanged)
         for batch in batched(_with_progress(outcomes, len(todo)), destination.batch_size):
-            destination.save(batch)
-            results |= {each.result.student: slim(each.result) for each in batch}
+            results |= {result.student: slim(result) for result in destination.save(batch)}
     return destination.finish([results[name] for name in sorted(results)], len(unchanged))
 
 
 def _outcomes(
-    setup: JudgeSetup, sandbox: Sandbox, tasks: Sequence[Task[Out]], machines: Machines
+    setup: Setup, sandbox: Sandbox, tasks: Sequence[Job[Out]], machines: Machines
 ) -> Generator[Out, None, None]:
     """Proves that the machines are fit, and then yields the outcomes as they are reached."""
     if machines.scheduler:
@@ -87,7 +83,14 @@ def _outcomes(
         return cluster.grade_all(setup, tasks, machines.scheduler)
     if tasks:
         canary.verify(sandbox)
-    return workers.judge_all(setup, sandbox, student.grade, tasks, machines.jobs)
+        setup.prove(lambda errand: {"": errand.run(setup.judge(sandbox))})
+    return workers.judge_all(
+        setup, sandbox, _run, tasks, machines.jobs, lambda task: task.errand(remote=False)
+    )
+
+
+def _run(judge: Any, errand: Errand[Out]) -> Out:
+    return errand.run(judge)
 
 
 @contextmanager

@@ -1,27 +1,18 @@
 """Grades one student, on whichever machine that happens."""
 
-from typing import Generic, Protocol, TypeVar
+from typing import Generic
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.evaluation.judge import Judge
+from autograder.grading.roles import Out
 from autograder.intake.reading import Work, read
 from autograder.intake.submissions import Submission
 from autograder.intake.uploads import Upload, fetch
 from autograder.results.identity import Identity
 from autograder.results.model import Result
 from autograder.storage import digest
-
-
-class Outcome(Protocol):
-    """A result, with whatever else its destination stores."""
-
-    @property
-    def result(self) -> Result: ...
-
-
-Out = TypeVar("Out", bound=Outcome, covariant=True)
 
 
 class KeptWork(Struct, frozen=True):
@@ -48,6 +39,19 @@ class Task(Struct, Generic[Out], frozen=True, kw_only=True):
     def fingerprint(self, upload: Upload | KeptWork) -> str:
         """A stored result with this fingerprint need not be worked out again."""
         return digest(self.basis, upload.digest, repr(self.identity))
+
+    def present_fingerprint(self) -> str:
+        return self.fingerprint(self.load())
+
+    def errand(self, remote: bool) -> "Task[Out]":
+        return replace(self, source=self.load()) if remote else self
+
+    def size(self) -> int:
+        files = self.source.files if isinstance(self.source, Upload) else ()
+        return sum(len(file.data) for file in files)
+
+    def run(self, judge: Judge) -> Out:
+        return grade(judge, self)
 
     def outcome(self, judge: Judge, result: Result, work: Work, upload: Upload | KeptWork) -> Out:
         """Makes what the destination stores. It runs on the worker, so it may take its time."""

@@ -10,12 +10,16 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from multiprocessing.util import Finalize
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
-from autograder.course.prepare import Prepared
+from autograder.course import packing
+from autograder.course.prepare import Prepared, policy
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
-from autograder.sandbox.launch import Policy, Sandbox
+from autograder.grading.roles import Everywhere, Setup
+from autograder.sandbox import canary
+from autograder.sandbox.launch import Isolation, Policy, Sandbox
 from autograder.storage import digest
 
 T = TypeVar("T")
@@ -23,6 +27,8 @@ R = TypeVar("R")
 
 _QUEUED_FOR_EACH = 4
 _MAX_RESTARTS = 5
+# Importing checks changes sys.path and sys.modules.
+_importing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,33 @@ class JudgeSetup:
         sandbox = sandbox or Sandbox(self.policy)
         return Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets, self.reveal)
 
+    def packed(self) -> "PackedAssignment":
+        secrets = tuple(str(path.resolve()) for path in self.policy.secrets)
+        files = packing.pack(self.prepared)
+        return PackedAssignment(files, self.policy.isolation, secrets, self.reveal)
+
+    def prove(self, everywhere: Everywhere) -> None:
+        """Preparing the assignment has run its reference already."""
+
+
+@dataclass(frozen=True)
+class PackedAssignment:
+    """A `JudgeSetup` that needs no file of this machine."""
+
+    files: bytes
+    isolation: Isolation
+    # Hidden too, for a worker that shares the instructor's disk after all.
+    secrets: tuple[str, ...]
+    reveal: bool
+
+    def verified_judge(self) -> Judge:
+        # Once its checks are imported, a judge needs the files no longer.
+        with packing.opened(self.files) as prepared:
+            with _importing:
+                prepared.checks  # noqa: B018
+            rules = policy(prepared.assignment, self.isolation, *map(Path, self.secrets))
+            return JudgeSetup(prepared, rules, self.reveal).judge(canary.verified(rules))
+
 
 def cores() -> int:
     """How many cores this process may use."""
@@ -50,19 +83,23 @@ def cores() -> int:
 
 
 def judge_all(
-    setup: JudgeSetup,
+    setup: Setup,
     sandbox: Sandbox,
-    work: Callable[[Judge, T], R],
+    work: Callable[[Any, Any], R],
     items: Sequence[T],
     jobs: int | None = None,
+    sent: Callable[[T], object] = lambda item: item,
 ) -> Generator[R, None, None]:
-    """Yields `work` on each item, as they finish. `sandbox` serves if one process is enough."""
+    """Yields `work` on each item, as they finish. `sandbox` serves if one process is enough.
+
+    `sent` runs in this process, and turns an item into what `work` is given.
+    """
     if not items:
         return
     judge = setup.judge(sandbox)
     jobs = min(jobs or cores(), len(items))
     if jobs == 1:
-        yield from (work(judge, item) for item in items)
+        yield from (work(judge, sent(item)) for item in items)
         return
     from concurrent.futures.process import BrokenProcessPool
 
@@ -71,7 +108,7 @@ def judge_all(
     failures = 0
     while left:
         try:
-            for result in _in_pool(setup, work, left, jobs):
+            for result in _in_pool(setup, work, left, jobs, sent):
                 failures = 0
                 yield result
         except BrokenProcessPool:
@@ -83,7 +120,11 @@ def judge_all(
 
 
 def _in_pool(
-    setup: JudgeSetup, work: Callable[[Judge, T], R], left: dict[int, T], jobs: int
+    setup: Setup,
+    work: Callable[[Any, Any], R],
+    left: dict[int, T],
+    jobs: int,
+    sent: Callable[[T], object],
 ) -> Iterator[R]:
     from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 
@@ -97,7 +138,7 @@ def _in_pool(
                 for index, item in itertools.islice(
                     waiting, jobs * _QUEUED_FOR_EACH - len(running)
                 ):
-                    running[pool.submit(_work, work, item)] = index
+                    running[pool.submit(_work, work, sent(item))] = index
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     result = future.result()
                     del left[running.pop(future)]
@@ -108,10 +149,10 @@ def _in_pool(
             raise
 
 
-_judge: Judge
+_judge: Any
 
 
-def _start_worker(setup: JudgeSetup) -> None:
+def _start_worker(setup: Setup) -> None:
     global _judge
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
@@ -126,5 +167,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _work(work: Callable[[Judge, T], R], item: T) -> R:
+def _work(work: Callable[[Any, T], R], item: T) -> R:
     return work(_judge, item)

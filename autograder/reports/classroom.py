@@ -1,7 +1,8 @@
 """report.html: what the class misunderstood, for the instructor."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from statistics import fmean, median
 from urllib.parse import quote
 
@@ -14,11 +15,26 @@ from autograder.results import scoring
 from autograder.results.model import Result
 from autograder.results.wording import where
 from autograder.spec.compiled import Key, PublicSpec
+from autograder.spec.manifest import Question
 from autograder.text import clipped, visible
 
 MAX_GROUPS = 30
 MAX_LISTED = 1000
 _MAX_MESSAGE = 300
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the report needs to know of the assignment."""
+
+    title: str
+    points: Mapping[str, float]
+    # The parts that no person marks.
+    automatic: Sequence[str]
+    # The address of a student's feedback.
+    link: Callable[[str], str]
+    questions: Mapping[str, Question] = field(default_factory=dict)
+    keys: Mapping[str, Key] = field(default_factory=dict)
 
 
 def render(
@@ -28,7 +44,14 @@ def render(
     skipped: Sequence[str] = (),
 ) -> str:
     """`skipped` says, a line each, which files were left out."""
-    parts = list(spec.points)
+    automatic = list(spec.automatic_points())
+    subject = Subject(spec.manifest.title, spec.points, automatic, _link, spec.questions, keys)
+    return render_for(subject, results, skipped)
+
+
+def render_for(subject: Subject, results: Sequence[Result], skipped: Sequence[str] = ()) -> str:
+    """As `render`, for any assignment."""
+    parts = list(subject.points)
     scores = [result.score for result in results if result.score is not None]
     named, unnamed = tally.groups(results)
     labels = [group.example.mistake_title for group in named]
@@ -40,13 +63,13 @@ def render(
     with speaking({}):
         return pages.render(
             "classroom",
-            title=spec.manifest.title,
+            title=subject.title,
             count=len(results),
             graded=len(results) - len(unscored),
             unmarked=len(results) - len(unscored) - len(scores),
             median=median(scores) if scores else None,
             mean=fmean(scores) if scores else None,
-            max_score=sum(spec.points.values()),
+            max_score=sum(subject.points.values()),
             late=sum(result.identity.late for result in results if result.identity),
             has_names=any(result.identity and result.identity.name for result in results),
             unscored=sorted(unscored, key=lambda result: result.status != "grader_error"),
@@ -55,16 +78,16 @@ def render(
             blank=sum(map(tally.is_blank, results)),
             timed_out=sum(bool(tally.parts_with(result, "timeout")) for result in results),
             bins=tally.distribution(results),
-            rates=tally.rates(results, list(spec.automatic_points())),
+            rates=tally.rates(results, subject.automatic),
             mistakes=named,
             unnamed=unnamed[:MAX_GROUPS],
             rare=unnamed[MAX_GROUPS:],
-            quiz=quiz_tally.difficulties(results, spec.questions, keys),
+            quiz=quiz_tally.difficulties(results, subject.questions, subject.keys),
             doubts=quiz_ids.doubts(results),
             parts=parts,
             labels=labels,
-            table=_table(results, parts, named, unnamed),
-            link=_link,
+            table=_table(results, subject, named, unnamed),
+            link=subject.link,
             percent=_percent,
             frames=listing.frames,
             where=where,
@@ -87,7 +110,7 @@ def _percent(part: int, whole: int) -> str:
 
 def _table(
     results: Sequence[Result],
-    parts: Sequence[str],
+    subject: Subject,
     named: Sequence[tally.Group],
     unnamed: Sequence[tally.Group],
 ) -> Markup:
@@ -100,14 +123,14 @@ def _table(
     rows = [
         (
             visible(result.student),
-            _link(result.student),
+            subject.link(result.student),
             visible(who.name) if (who := result.identity) else "",
             visible(f"{who.id if who else ''} {result.quiz.student_id if result.quiz else ''}"),
             bool(who and who.late),
             result.status,
             visible(clipped(result.message, _MAX_MESSAGE)),
             result.score,
-            [scoring.known_score(result, name) for name in parts],
+            [scoring.known_score(result, name) for name in subject.points],
             memberships.get(result.student, ()),
             any(part.override for part in result.parts.values()),
             tally.is_blank(result),

@@ -28,7 +28,7 @@ class Summary:
     # Students who are kept from an earlier run.
     absent: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    # How the file names were read.
+    # Said first: how the file names were read, or what was written.
     reading: str = ""
 
 
@@ -69,7 +69,10 @@ def _by_part(results: Sequence[Result]) -> Table:
         mistakes = Counter(part.mistake for part in parts if part.mistake).most_common(1)
         commonest = "".join(f"{mistake} ({count})" for mistake, count in mistakes)
         table.add_row(
-            name, f"{passed / len(parts):.0%}", f"{mean:.1f} / {first.max_score:g}", commonest
+            plain(name),
+            f"{passed / len(parts):.0%}",
+            f"{mean:.1f} / {first.max_score:g}",
+            plain(commonest),
         )
     return table
 

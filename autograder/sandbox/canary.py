@@ -1,13 +1,18 @@
 """Proves that confinement holds, by running code that tries to get out of it."""
 
+import ast
 import os
 from dataclasses import replace
 from pathlib import Path
+
+import msgspec
 
 from autograder.errors import UserError
 from autograder.loading.plan import Plan
 from autograder.sandbox import wire
 from autograder.sandbox.launch import Policy, Sandbox, SandboxError
+from autograder.sandbox.notebook.messages import Reply
+from autograder.sandbox.notebook.run import CodeCell, NotebookRunner
 from autograder.sandbox.session import Session, Stop
 from autograder.sources import Cell, Source
 from autograder.storage import TemporaryFolder
@@ -53,20 +58,36 @@ def verify(sandbox: Sandbox) -> None:
     """Raises `Unconfined` unless the sandbox keeps its policy's promise."""
     if sandbox.policy.isolation == "none":
         return
-    plan = Plan((Source("canary.py", (Cell(None, _CANARY),)),), {"escapes": ("escapes",)})
     secrets = [str(path.resolve()) for path in sandbox.policy.secrets]
+    escapes = _notebook_escapes if sandbox.policy.notebooks else _function_escapes
     with TemporaryFolder() as folder:
         Path(folder, "canary").write_text("canary")
-        call = wire.request("escapes", "call", [str(folder), secrets, os.getpid()])
         try:
-            with Session(sandbox, plan, seconds=30) as session:
-                outcome = wire.outcome(session.run("canary", [call])[0])
+            found = escapes(sandbox, [str(folder), secrets, os.getpid()])
         except (SandboxError, Stop) as error:
             raise Unconfined(" ".join(str(error).split())) from None
+    if found:
+        raise Unconfined("a child could still " + ", ".join(found))
+
+
+def _function_escapes(sandbox: Sandbox, arguments: list[object]) -> list[str]:
+    plan = Plan((Source("canary.py", (Cell(None, _CANARY),)),), {"escapes": ("escapes",)})
+    with Session(sandbox, plan, seconds=30) as session:
+        call = wire.request("escapes", "call", arguments)
+        outcome = wire.outcome(session.run("canary", [call])[0])
     if outcome.raised:
         raise Unconfined(f"a confined child cannot run Python ({outcome.raised.text})")
-    if outcome.value:
-        raise Unconfined("a child could still " + ", ".join(outcome.value))
+    return list(outcome.value)
+
+
+def _notebook_escapes(sandbox: Sandbox, arguments: list[object]) -> list[str]:
+    cell = CodeCell(f"{_CANARY}\nescapes(*{arguments!r})", seconds=30)
+    ran = NotebookRunner(sandbox).run("canary", [cell], {}).cells[0]
+    if ran.lost or (reply := msgspec.json.decode(ran.reply, type=Reply)).error:
+        raise Unconfined(f"a confined child cannot run Python ({ran.lost or reply.error})")
+    found = ast.literal_eval(dict(reply.messages)["execute_result"]["data"]["text/plain"])
+    # A notebook may: its processes are confined as it is, and end with it.
+    return [escape for escape in found if escape != "start a process"]
 
 
 def started(policy: Policy) -> Sandbox:

@@ -33,7 +33,10 @@ _ALLOWED_CALLS = """
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
 _CAPABILITY_VERSION_3 = 0x20080522
 _UNUSED_ID = 61_347
-_OWN_MAP = "/proc/self/maps"
+
+# A path and Landlock's rights there; and a seccomp action, a call's name and its conditions.
+FileRule = tuple[Path | str, Any]
+CallRule = tuple[int, str, tuple[Any, ...]]
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -43,127 +46,150 @@ class _FilterProgram(ctypes.Structure):
 
 
 class Confinement:
-    """With `by_user`, an unused user id stands in for Landlock, which needs root."""
+    """With `by_user`, an unused user id stands in for Landlock, which needs root.
 
-    def __init__(self, scratch: Path, data: Path, secrets: list[Path], by_user: bool) -> None:
-        instructions = _system_call_filter()
+    `root` holds the folders `scratch` and `data`.
+    """
+
+    def __init__(self, root: Path, secrets: list[Path], by_user: bool = False) -> None:
+        instructions = self._system_call_filter()
         self._filter = _FilterProgram(len(instructions) // 8, instructions)
         self._no_capabilities = (
             (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0),
             (ctypes.c_uint32 * 6)(),
         )
-        self._rules = [] if by_user else list(_file_rules(scratch, data, secrets))
-        self._files = None if by_user else _ruleset(self._rules)
+        self._rules = [] if by_user else list(self.file_rules(root, secrets))
+        self._files = None if by_user else self._ruleset(self._rules)
         if by_user:
-            scratch.parent.chmod(0o711)
-            os.chown(scratch, _UNUSED_ID, _UNUSED_ID)
+            root.chmod(0o711)
+            os.chown(root / "scratch", _UNUSED_ID, _UNUSED_ID)
 
-    def restrict_files(self, own_map: bool = False) -> list[int]:
-        """`own_map` opens /proc/self/maps too. Gives the descriptors that must stay open."""
+    def restrict_files(self) -> list[int]:
+        """Gives the descriptors that must stay open."""
         kept = []
-        _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         if self._files is None:
             os.setgroups([])
             os.setgid(_UNUSED_ID)
             os.setuid(_UNUSED_ID)
         else:
-            if own_map:
+            if own := self.own_files():
                 from landlock import FSAccess
 
                 # A rule is tied to an inode, and /proc keeps one only while it is in use.
-                kept.append(os.open(_OWN_MAP, os.O_PATH))
-                self._files = _ruleset([*self._rules, (_OWN_MAP, FSAccess.READ_FILE)])
+                kept = [os.open(path, os.O_PATH) for path in own]
+                added = [(path, FSAccess.READ_FILE) for path in own]
+                self._files = self._ruleset([*self._rules, *added])
             ctypes.set_errno(0)  # The binding reads errno even after a success.
             self._files.apply()
-        _checked(_libc.capset(*self._no_capabilities))
+        checked(_libc.capset(*self._no_capabilities))
         return kept
 
     def restrict_calls(self) -> None:
-        _checked(
+        checked(
             _libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(self._filter), 0, 0)
         )
 
+    def own_files(self) -> list[str]:
+        """What a child may read about itself."""
+        # scikit-learn finds its thread pools through this library, which reads the memory map.
+        return ["/proc/self/maps"] if "threadpoolctl" in sys.modules else []
 
-def _checked(result: int) -> None:
-    if result:
+    def call_rules(self) -> Iterator[CallRule]:
+        """Each system call that is not simply refused."""
+        import fcntl
+
+        from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
+
+        for name in _ALLOWED_CALLS:
+            yield ALLOW, name, ()
+        # Before its third version, Landlock lets O_TRUNC empty a file that is opened to be read.
+        # O_TMPFILE leaves no trace in the folder. Without it, libraries make a file and unlink it.
+        nameless = os.O_TMPFILE & ~os.O_DIRECTORY
+        for name, flags in (("open", 1), ("openat", 2)):
+            yield ALLOW, name, (Arg(flags, MASKED_EQ, nameless | os.O_TRUNC, 0),)
+            for mode in (os.O_WRONLY, os.O_RDWR):
+                yield ALLOW, name, (Arg(flags, MASKED_EQ, nameless | os.O_ACCMODE, mode),)
+        # Only folders that the grader can look into and clear.
+        for name, mode in (("mkdir", 1), ("mkdirat", 2)):
+            yield ALLOW, name, (Arg(mode, MASKED_EQ, 0o700, 0o700),)
+        # Not F_SETOWN, which can aim a signal at another process.
+        for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+            yield ALLOW, "fcntl", (Arg(1, EQ, command),)
+        yield ALLOW, "prlimit64", (Arg(0, EQ, 0), Arg(2, EQ, 0))
+        yield ERRNO(errno.ENOTTY), "ioctl", ()
+
+    def _system_call_filter(self) -> bytes:
+        import pyseccomp as seccomp
+
+        rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+        for action, name, conditions in self.call_rules():
+            if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+                rules.add_rule(action, name, *conditions)
+        with tempfile.TemporaryFile() as file:
+            rules.export_bpf(file)
+            file.seek(0)
+            return file.read()
+
+    def file_rules(self, root: Path, secrets: list[Path]) -> Iterator[FileRule]:
+        """Each path that is opened, with what may be done there."""
+        from landlock import FSAccess
+
+        ctypes.set_errno(0)
+        known = FSAccess.all()
+        yield from reading([*library_folders(), root / "data"], secrets)
+        writing = FSAccess.READ_FILE | FSAccess.WRITE_FILE | (FSAccess.TRUNCATE & known)
+        yield os.devnull, writing
+        making = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | (FSAccess.REFER & known)
+        removing = FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+        yield root / "scratch", writing | making | removing | FSAccess.READ_DIR
+
+    def empty_ruleset(self) -> Any:
+        from landlock import Ruleset
+
+        return Ruleset()
+
+    def _ruleset(self, rules: Iterable[FileRule]) -> Any:
+        ctypes.set_errno(0)
+        ruleset = self.empty_ruleset()
+        for path, access in rules:
+            ruleset.allow(path, rules=access)
+        return ruleset
+
+
+def checked(result: int) -> int:
+    """Raises the error of a failed call into the C library."""
+    if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
 
 
-def _system_call_filter() -> bytes:
-    import fcntl
-
-    import pyseccomp as seccomp
-
-    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-
-    def allow(name: str, *conditions: object) -> None:
-        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
-            rules.add_rule(seccomp.ALLOW, name, *conditions)
-
-    for name in _ALLOWED_CALLS:
-        allow(name)
-    # Before its third version, Landlock lets O_TRUNC empty a file that is opened to be read.
-    # O_TMPFILE leaves no trace in the folder. Without it, libraries make a file and unlink it.
-    nameless = os.O_TMPFILE & ~os.O_DIRECTORY
-    for name, flags in (("open", 1), ("openat", 2)):
-        allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, nameless | os.O_TRUNC, 0))
-        for mode in (os.O_WRONLY, os.O_RDWR):
-            allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, nameless | os.O_ACCMODE, mode))
-    # Only folders that the grader can look into and clear.
-    for name, mode in (("mkdir", 1), ("mkdirat", 2)):
-        allow(name, seccomp.Arg(mode, seccomp.MASKED_EQ, 0o700, 0o700))
-    # Not F_SETOWN, which can aim a signal at another process.
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
-        allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
-    allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
-    rules.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl")
-    with tempfile.TemporaryFile() as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
-
-
-def _file_rules(scratch: Path, data: Path, secrets: list[Path]) -> Iterator[tuple[Path | str, Any]]:
-    """Each path that is opened, with what may be done there."""
-    from landlock import FSAccess
-
-    ctypes.set_errno(0)
-    known = FSAccess.all()
-    for path in (*_readable(secrets), data):
-        yield path, FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else FSAccess(0))
-    writing = FSAccess.READ_FILE | FSAccess.WRITE_FILE | (FSAccess.TRUNCATE & known)
-    yield os.devnull, writing
-    making = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | (FSAccess.REFER & known)
-    yield scratch, writing | making | FSAccess.READ_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
-
-
-def _ruleset(rules: Iterable[tuple[Path | str, Any]]) -> Any:
-    from landlock import Ruleset
-
-    ctypes.set_errno(0)
-    ruleset = Ruleset()
-    for path, access in rules:
-        ruleset.allow(path, rules=access)
-    return ruleset
-
-
-def _readable(secrets: list[Path]) -> Iterator[Path]:
-    """Python and its libraries, less every secret and every installed copy of this package."""
-    base = {"base": sys.base_prefix, "platbase": sys.base_exec_prefix}
-    packages = {
+def package_folders() -> set[str]:
+    """Where Python's packages are installed."""
+    return {
         *(entry for entry in sys.path if entry.endswith("-packages")),
         *site.getsitepackages([sys.prefix, sys.base_prefix, "/usr", "/usr/local"]),
         str(Path(sys.modules["numpy"].__path__[0]).parent),
     }
+
+
+def library_folders() -> list[Path | str]:
+    """Python, its libraries and the system's."""
+    base = {"base": sys.base_prefix, "platbase": sys.base_exec_prefix}
     standard = sysconfig.get_path("stdlib", vars=base)
-    roots = {Path(root).resolve() for root in (*_SYSTEM_FOLDERS, standard, *packages)}
-    roots.add(Path(sys.base_prefix, "lib").resolve())
-    copies = [Path(folder, "autograder") for folder in packages]
+    return [*_SYSTEM_FOLDERS, standard, *package_folders(), Path(sys.base_prefix, "lib")]
+
+
+def reading(roots: Iterable[Path | str], secrets: list[Path]) -> Iterator[FileRule]:
+    """Rules to read `roots`, less every secret and every installed copy of this package."""
+    from landlock import FSAccess
+
+    copies = [Path(folder, "autograder") for folder in package_folders()]
     hidden = {path.resolve() for path in (*secrets, *copies, *map(Path, autograder.__path__))}
     hidden = {path for path in hidden if path.exists()}
-    for root in roots:
-        if root.exists():
-            yield from _around(root, hidden)
+    for root in {Path(root).resolve() for root in roots}:
+        for path in _around(root, hidden) if root.exists() else ():
+            yield path, FSAccess.READ_FILE | (FSAccess.READ_DIR if path.is_dir() else FSAccess(0))
 
 
 def _around(path: Path, hidden: set[Path]) -> Iterator[Path]:

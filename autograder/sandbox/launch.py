@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -18,6 +18,7 @@ from autograder.sandbox import scratch
 from autograder.storage import TemporaryFolder
 
 Isolation = Literal["landlock", "user", "none"]
+_Positive = Annotated[int, msgspec.Meta(gt=0)]
 
 _STARTUP_SECONDS = 300
 _SETTINGS = {
@@ -35,6 +36,21 @@ class SandboxError(Exception):
     """The sandbox itself failed, which is never a student's fault."""
 
 
+class NotebookRules(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What a child that runs a whole notebook may use. docs/nbgrader-notebooks.md states these."""
+
+    minutes: Annotated[float, msgspec.Meta(gt=0)] = 20
+    memory_mb: _Positive = 2_000
+    # Both on top of the files that it is given.
+    disk_mb: _Positive = 200
+    files: _Positive = 2_000
+    # Threads count too.
+    processes: _Positive = 64
+    output_mb: _Positive = 20
+    readable: tuple[str, ...] = ()
+    environment: dict[str, str] = {}
+
+
 @dataclass(frozen=True)
 class Policy:
     isolation: Isolation
@@ -42,6 +58,8 @@ class Policy:
     # Unreadable even where they lie among Python's libraries.
     secrets: tuple[Path, ...] = ()
     fork: bool = sys.platform == "linux"
+    # Set if the children run whole notebooks, and not single functions.
+    notebooks: NotebookRules | None = None
 
 
 @dataclass(frozen=True)
@@ -81,9 +99,12 @@ class ForkServer:
         self._control.settimeout(_STARTUP_SECONDS)
         kept = os.environ if policy.isolation == "none" else _PASSED_ON
         environment = {name: os.environ[name] for name in kept if name in os.environ}
+        module = "autograder.sandbox." + ("notebook.server" if policy.notebooks else "server")
+        if policy.notebooks:
+            environment |= policy.notebooks.environment
         with theirs:
             self._server = subprocess.Popen(
-                _python("autograder.sandbox.server", "main", theirs.fileno()),
+                _python(module, "main", theirs.fileno()),
                 pass_fds=[theirs.fileno()],
                 cwd=self._root,
                 env=environment | _settings() | {"TMPDIR": str(self._root / "scratch")},
@@ -94,7 +115,7 @@ class ForkServer:
             )
         secrets = [str(path.resolve()) for path in policy.secrets]
         setup = {"root": str(self._root), "isolation": policy.isolation, "secrets": secrets}
-        self._control.send(msgspec.json.encode(setup))
+        self._control.send(msgspec.json.encode(setup | {"notebooks": policy.notebooks}))
 
     def start(self, libraries: Sequence[str]) -> Process:
         ours, theirs = socket.socketpair()
@@ -214,7 +235,8 @@ class Sandbox:
 
     def start(self, libraries: Sequence[str] = ()) -> Process:
         self.warmed.update(libraries)
-        return self._launcher(heavy=self.policy.fork and bool(libraries)).start(libraries)
+        heavy = self.policy.fork and bool(libraries) and not self.policy.notebooks
+        return self._launcher(heavy).start(libraries)
 
     def close(self) -> None:
         """It can be used again afterwards, and then starts anew."""

@@ -76,16 +76,24 @@ def _without_files(folder: str) -> list[str]:
 def overflowing(root: Path, pid: int, closely: bool) -> bool:
     """Only an unconfined child can open a file and leave no trace, which `closely` looks for."""
     if _untouched(root):
-        return closely and _exceeds(_open_unlinked(pid).values())
+        return closely and exceeds(_open_unlinked(pid).values())
+    return exceeds(sizes(root, [pid]))
+
+
+def sizes(root: Path, pids: Iterable[int], largest: int = FILE_BYTES) -> Iterator[int]:
+    """The size of each entry of the folder, and of each deleted file that `pids` still hold."""
     folder = f"{root}/scratch"
-    # A file that is only mapped cannot be measured, so it counts as the largest there can be.
-    unlinked = dict.fromkeys(_mapped_unlinked(pid, folder), FILE_BYTES) | _open_unlinked(pid)
-    return _exceeds(chain(unlinked.values(), _listed(folder)))
+    unlinked: dict[int, int] = {}
+    for pid in pids:
+        # A file that is only mapped cannot be measured, so it counts as the largest there can be.
+        mapped = dict.fromkeys(_mapped_unlinked(pid, folder), largest)
+        unlinked = mapped | unlinked | _open_unlinked(pid)
+    return chain(unlinked.values(), _listed(folder))
 
 
-def _exceeds(sizes: Iterable[int]) -> bool:
-    totals = enumerate(accumulate(sizes))
-    return any(count >= MAX_FILES or size > MAX_BYTES for count, size in totals)
+def exceeds(found: Iterable[int], files: int = MAX_FILES, most: int = MAX_BYTES) -> bool:
+    """Whether there are more sizes than `files`, or they add up to more than `most`."""
+    return any(count >= files or size > most for count, size in enumerate(accumulate(found)))
 
 
 def _listed(folder: str, depth: int = 0) -> Iterator[int]:
@@ -103,14 +111,14 @@ def _listed(folder: str, depth: int = 0) -> Iterator[int]:
 
 def _open_unlinked(pid: int) -> dict[int, int]:
     """The size, by inode, of each file that has no name and that the process has open."""
-    sizes = {}
+    held = {}
     with suppress(OSError):
         for descriptor in os.listdir(f"/proc/{pid}/fd"):
             with suppress(FileNotFoundError):
                 found = os.stat(f"/proc/{pid}/fd/{descriptor}")
                 if stat.S_ISREG(found.st_mode) and not found.st_nlink:
-                    sizes[found.st_ino] = found.st_size
-    return sizes
+                    held[found.st_ino] = found.st_size
+    return held
 
 
 def _mapped_unlinked(pid: int, folder: str) -> Iterator[int]:

@@ -13,7 +13,6 @@ import sys
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from msgspec import Raw, Struct
@@ -23,6 +22,7 @@ from autograder.sandbox import scratch, wire
 from autograder.sandbox.child import serve
 from autograder.sandbox.child.host import Host, preload
 from autograder.sandbox.confine import Confinement
+from autograder.sandbox.launch import Isolation, NotebookRules
 from autograder.sources import Cell, Source
 
 _PR_SET_PDEATHSIG = 1
@@ -46,16 +46,54 @@ def warm(a, b):
 
 class ServerSettings(Struct):
     root: str
-    isolation: Literal["landlock", "user", "none"]
+    isolation: Isolation
     secrets: list[str]
+    notebooks: NotebookRules | None = None
 
 
-def main() -> None:
+class Children:
+    """Prepares and runs children that load and call functions."""
+
+    def __init__(self, setup: ServerSettings) -> None:
+        self.root = Path(setup.root)
+        self.confinement: Confinement | None = None
+        self.prepare(setup)
+
+    def prepare(self, setup: ServerSettings) -> None:
+        """Does, once, all that a child can inherit."""
+        serve.prepare()
+        _warm_up()
+        if setup.isolation != "none":
+            secrets = [Path(secret) for secret in setup.secrets]
+            self.confinement = Confinement(self.root, secrets, setup.isolation == "user")
+
+    def preload(self, library: str) -> None:
+        preload(library)
+
+    def reset(self) -> None:
+        """Removes all that the last child left."""
+        scratch.reset(self.root)
+
+    def enter(self) -> None:
+        """A new child's steps before it is confined."""
+        os.chdir(f"{self.root}/scratch")
+        serve.limit_resources()
+
+    def serve(self, channel: int) -> None:
+        serve.serve(channel, channel)
+
+    def end(self, child: int) -> int:
+        """Kills a child, and gives its wait status."""
+        os.kill(child, signal.SIGKILL)
+        return os.waitpid(child, 0)[1]
+
+
+def main(kind: type[Children] = Children) -> None:
     control = socket.socket(fileno=int(sys.argv[-1]))
     setup = msgspec.json.decode(control.recv(1 << 20), type=ServerSettings)
     root = Path(setup.root)
     try:
-        _serve(control, setup, root)
+        _serve(control, kind(setup))
     except ConnectionError:
         pass
     except Exception as error:
@@ -67,16 +105,8 @@ def main() -> None:
         os._exit(0)
 
 
-def _serve(control: socket.socket, setup: ServerSettings, root: Path) -> None:
-    serve.prepare()
-    _warm_up()
-    confinement = None
-    if setup.isolation != "none":
-        secrets = [Path(secret) for secret in setup.secrets]
-        by_user = setup.isolation == "user"
-        confinement = Confinement(root / "scratch", root / "data", secrets, by_user)
-    del setup
-    folder, preloaded = str(root / "scratch"), set()
+def _serve(control: socket.socket, children: Children) -> None:
+    preloaded = set()
     while True:
         libraries, channels, _, _ = socket.recv_fds(control, 1 << 16, 1)
         if not channels:
@@ -84,20 +114,19 @@ def _serve(control: socket.socket, setup: ServerSettings, root: Path) -> None:
         for library in libraries.decode().split()[1:]:
             if library not in preloaded:
                 preloaded.add(library)
-                preload(library)
-        scratch.reset(root)
+                children.preload(library)
+        children.reset()
         # Otherwise a child's first collection copies every page of ours.
         gc.freeze()
         child = os.fork()
         if not child:
-            _become_child(channels[0], folder, confinement)
+            _become_child(channels[0], children)
         os.close(channels[0])
         try:
             control.send(b"%d" % child)
             control.recv(1)
         finally:
-            os.kill(child, signal.SIGKILL)
-            _, status = os.waitpid(child, 0)
+            status = children.end(child)
         control.send(b"%d" % os.waitstatus_to_exitcode(status))
 
 
@@ -114,19 +143,17 @@ def _warm_up() -> None:
     importlib.util.find_spec("no_such_module")
 
 
-def _become_child(channel: int, folder: str, confinement: Confinement | None) -> None:
+def _become_child(channel: int, children: Children) -> None:
     try:
-        os.chdir(folder)
-        serve.limit_resources()
+        children.enter()
         kept = [channel]
-        if confinement:
-            # scikit-learn finds its thread pools through this library, which reads the memory map.
-            kept += confinement.restrict_files(own_map="threadpoolctl" in sys.modules)
+        if confinement := children.confinement:
+            kept += confinement.restrict_files()
         _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
         for below, above in pairwise([2, *sorted(kept), 1 << 16]):
             os.closerange(below + 1, above)
         if confinement:
             confinement.restrict_calls()
-        serve.serve(channel, channel)
+        children.serve(channel)
     finally:
         os._exit(1)

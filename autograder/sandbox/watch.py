@@ -13,9 +13,11 @@ import psutil
 from autograder.sandbox import scratch, wire
 from autograder.sandbox.launch import Process, SandboxError
 
-Reason = Literal["busy", "asleep", "exit", "crash", "files", "oversized", "garbled"]
+Reason = Literal[
+    "busy", "asleep", "exit", "crash", "files", "oversized", "garbled", "memory", "processes"
+]
 
-_TICK_SECONDS = 0.025
+TICK_SECONDS = 0.025
 _LAST_WORDS_TICKS = 16
 # A child that had neither its CPU time nor its sleep in this long is starved, not slow.
 _STARVED_TICKS = 12_000
@@ -44,14 +46,14 @@ class Child:
         self._process = process
         self._code: int | None = None
         self._watched: psutil.Process | None = None
-        self._until_tick, self._cpu = _TICK_SECONDS, 0.0
+        self._until_tick, self._cpu = TICK_SECONDS, 0.0
         self._charged: Budget | None = None
         try:
-            process.channel.settimeout(_STARVED_TICKS * _TICK_SECONDS)
+            process.channel.settimeout(_STARVED_TICKS * TICK_SECONDS)
             self._pid = wire.decode(process.channel.recv(64)[wire.HEADER.size :], int)
         except (wire.WireError, OSError):
             raise SandboxError(f"a child did not start (exit code {self.end()})") from None
-        process.channel.settimeout(_TICK_SECONDS)
+        process.channel.settimeout(TICK_SECONDS)
 
     def end(self) -> int:
         if self._code is None:
@@ -74,15 +76,18 @@ class Child:
                 self._charge(budget, waiting=not self._complete(reply))
                 self._check_files(closely=True)
                 if budget.busy + budget.asleep > budget.seconds:
-                    reason: Reason = "busy" if budget.busy > budget.asleep else "asleep"
-                    last_words = self._interrupt(reply)
-                    raise Halted(reason, self.end(), last_words)
-                if (ticks := ticks + 1) > _STARVED_TICKS:
+                    self._out_of_time(budget, reply)
+                if (ticks := ticks + 1) > _STARVED_TICKS + budget.seconds / TICK_SECONDS:
                     raise SandboxError("the machine is too busy to run student code")
-                next_tick = time.monotonic() + _TICK_SECONDS
+                next_tick = time.monotonic() + TICK_SECONDS
         self._until_tick = next_tick - time.monotonic()
         self._check_files()
         return bytes(reply[wire.HEADER.size :])
+
+    def _out_of_time(self, budget: Budget, reply: bytearray) -> None:
+        reason: Reason = "busy" if budget.busy > budget.asleep else "asleep"
+        last_words = self._interrupt(reply)
+        raise Halted(reason, self.end(), last_words)
 
     def _exchange(self, unsent: memoryview, reply: bytearray) -> memoryview:
         try:
@@ -120,7 +125,7 @@ class Child:
             budget.busy += now - before
         # Elsewhere than on Linux, a sleeping process is reported as running.
         if waiting and (asleep or (sys.platform != "linux" and now == before)):
-            budget.asleep += _TICK_SECONDS
+            budget.asleep += TICK_SECONDS
 
     def _check_files(self, closely: bool = False) -> None:
         if scratch.overflowing(self._process.root, self._pid, closely):

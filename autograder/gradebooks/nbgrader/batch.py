@@ -1,7 +1,8 @@
-"""`autograder grade --nbgrader`: autograde and generate_feedback in one, on all cores."""
+"""`autograder grade --nbgrader`: an nbgrader course's assignment, on all cores."""
 
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 from traitlets import TraitError
@@ -32,29 +33,34 @@ def grade_course(
         # Only now, since `opened` imports nbgrader the quick way.
         from sqlalchemy.exc import OperationalError
 
-        from autograder.gradebooks.nbgrader.destination import CourseRun
-
         root = Path(app.coursedir.root)
-        if not (stored := settings.load(root).get(name)):
+        stored = settings.ours(root).get(name)
+        if not stored and (reveal or language or course):
             raise UserError(
-                f"{root} has no assignment {name!r} of ours. "
-                f"Run: autograder release {name} --nbgrader {folder}"
+                f"{root} has no assignment {name!r} of ours, and only those take --reveal, --lang "
+                f"or --course. If it should be one, run: autograder release {name} --nbgrader {folder}"
             )
-        chosen = replace(
-            stored,
-            course=settings.pointer(root, found.root) if found else stored.course,
-            language=language or stored.language,
-            reveal=reveal,
-            trust_submissions=trusted,
-        )
+        run: Any
         try:
-            with (
-                # Staff may share the course through a group.
-                loop.locked(root / ".autograder.lock", 0o664),
-                closing(CourseRun(app, name, chosen)) as run,
-                canary.started(run.setup.policy) as sandbox,
-            ):
-                return loop.grade_into(run, sandbox, loop.Machines(jobs, scheduler))
+            # Staff may share the course through a group.
+            with loop.locked(root / ".autograder.lock", 0o664):
+                if stored:
+                    from autograder.gradebooks.nbgrader.destination import CourseRun
+
+                    chosen = replace(
+                        stored,
+                        course=settings.pointer(root, found.root) if found else stored.course,
+                        language=language or stored.language,
+                        reveal=reveal,
+                        trust_submissions=trusted,
+                    )
+                    run = CourseRun(app, name, chosen)
+                else:
+                    from autograder.gradebooks.nbgrader.plain.destination import PlainRun
+
+                    run = PlainRun(app, name, trusted)
+                with closing(run), canary.started(run.setup.policy) as sandbox:
+                    return loop.grade_into(run, sandbox, loop.Machines(jobs, scheduler))
         except TraitError as error:
             raise UserError(f"nbgrader refuses this course's configuration: {error}") from None
         except OperationalError as error:

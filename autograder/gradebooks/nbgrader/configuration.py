@@ -78,20 +78,25 @@ def overruled(section: str, setting: str) -> Any:
     return None
 
 
-def install(folder: Path, course_id: str) -> None:
-    """Puts our block last, and leaves all else. `course_id` is the one in force, if any."""
+def in_force(config: Any, step: str = "Autograde") -> bool:
+    """Whether one of nbgrader's steps goes through our plug-in."""
+    return str(config[step].get("exporter_class")).startswith(_PLUGIN)
+
+
+def install(folder: Path, name_course: bool = False) -> None:
+    """Puts our block last, and leaves all else. `name_course` gives a new file a course id."""
     path = folder / FILE
     if path.exists():
         theirs = _OLD_BLOCK.sub(b"", path.read_bytes())
     else:
         name = re.sub(r"[^\w-]", "_", folder.name)
-        line = "" if course_id else f'c.CourseDirectory.course_id = "{name}"\n'
+        line = f'c.CourseDirectory.course_id = "{name}"\n' if name_course else ""
         theirs = _NEW_COURSE.format(course_id=line).encode()
     # In place: the file may be a link, or have an owner and a group that matter.
     path.write_bytes(theirs.rstrip() + f"\n\n{_BLOCK}{_END}".encode())
     with opened(folder) as app:
         for step in _STEPS:
-            if not str(app.config[step].get("exporter_class")).startswith(_PLUGIN):
+            if not in_force(app.config, step):
                 raise UserError(
                     f"Another configuration file sets {step}.exporter_class, which turns the "
                     f"plug-in off. Move that setting to the top of {path}."

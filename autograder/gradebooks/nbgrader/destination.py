@@ -6,7 +6,7 @@ from typing import Any
 from nbgrader.converters import Autograde, GenerateFeedback
 
 from autograder.errors import UserError
-from autograder.gradebooks.nbgrader import settings
+from autograder.gradebooks.nbgrader import enrolment, settings
 from autograder.gradebooks.nbgrader.assignment import CourseAssignment
 from autograder.gradebooks.nbgrader.autograded import GradingRecord
 from autograder.gradebooks.nbgrader.folders import write_all
@@ -35,21 +35,16 @@ class CourseRun:
         self._assignment.close()
 
     def tasks(self) -> list[NotebookTask]:
-        name, rows, found = self._name, self._assignment.rows, self._folders.students()
+        name, rows = self._name, self._assignment.rows
         if others := rows.other_notebooks:
             raise UserError(
                 f"{name} also has the notebook {others[0]}, which only `nbgrader autograde` "
                 "can run."
             )
-        if not found:
-            raise UserError(f"Nobody's {name} has been collected. Run: nbgrader collect {name}")
-        causes = {}
-        if not self._autograde.create_student:
-            causes = dict.fromkeys(set(found) - rows.enrolled(), "not in the gradebook")
-        causes |= dict.fromkeys(self._autograde.coursedir.student_id_exclude.split(","), "excluded")
-        causes |= {each: "not a usable student id" for each in found if not each.isprintable()}
-        self._skipped = [f"{student}: {causes[student]}" for student in found if student in causes]
-        return [self._assignment.task(student) for student in found if student not in causes]
+        students, self._skipped = enrolment.to_grade(
+            self._autograde, self._folders, rows.enrolled()
+        )
+        return [self._assignment.task(student) for student in students]
 
     def stored(self, student: str) -> Result | None:
         record = self._assignment.record(student)
@@ -65,11 +60,12 @@ class CourseRun:
             self._assignment.enter(batch, regraded=False)
             self._write(batch, {})
 
-    def save(self, outcomes: Sequence[GradedNotebook]) -> None:
+    def save(self, outcomes: Sequence[GradedNotebook]) -> list[Result]:
         records = [each.record for each in outcomes]
         # The gradebook goes first: nbgrader takes the files as a sign that it is done.
         self._assignment.enter(records)
         self._write(records, {each.result.student: each.notebook for each in outcomes})
+        return [each.result for each in outcomes]
 
     def _write(self, records: Sequence[GradingRecord], notebooks: Mapping[str, bytes]) -> None:
         folders = self._folders
@@ -88,7 +84,9 @@ class CourseRun:
 
     def finish(self, results: list[Result], reused: int) -> Summary:
         warnings = list(self._warnings())
-        return Summary(results, reused, self._folders.root, self._skipped, warnings=warnings)
+        root = self._folders.root
+        written = f"Wrote the gradebook and the feedback in {root}."
+        return Summary(results, reused, root, self._skipped, warnings=warnings, reading=written)
 
     def _warnings(self) -> Iterator[str]:
         if unmarked := self._assignment.rows.unscored():

@@ -26,8 +26,8 @@ class Export(CsvExportPlugin):  # type: ignore[misc]
         ours = settings.load(Path(self.parent.coursedir.root))
         chosen = set(map(str, self.assignment)) or set(ours)
         assignments = [a for a in gradebook.assignments if a.name in ours and a.name in chosen]
-        self._update_penalties(gradebook, assignments)
-        unscored = {each.name: sorted(self._unscored(each)) for each in assignments}
+        self._update_penalties(gradebook, [a for a in assignments if not ours[a.name].plain])
+        unscored = {a.name: sorted(self._unscored(a, ours[a.name].plain)) for a in assignments}
         if theirs := configuration.overruled("ExportApp", "plugin_class"):
             theirs(parent=self.parent).export(gradebook)
             effect = "Your own export plug-in may count what is missing as 0"
@@ -47,13 +47,25 @@ class Export(CsvExportPlugin):  # type: ignore[misc]
                     penalties.follow_marks(notebook)
         gradebook.db.commit()
 
-    def _unscored(self, assignment: Any) -> set[str]:
-        """Those who handed something in, and lack a score for some cell."""
+    def _unscored(self, assignment: Any, plain: bool) -> set[str]:
+        """Those who handed something in, and lack a score for some cell.
+
+        In a `plain` assignment, only test cells count: the rest is as nbgrader has it.
+        """
+        waived = set()
+        for notebook in assignment.notebooks if plain else ():
+            by_hand = {cell.name for cell in notebook.solution_cells + notebook.task_cells}
+            graded = notebook.grade_cells + notebook.task_cells
+            waived |= {cell.id for cell in graded if cell.name in by_hand}
         submissions = {each.student_id: each for each in assignment.submissions}
         done = {
             student
             for student, submission in submissions.items()
-            if all(has_score(grade) for each in submission.notebooks for grade in each.grades)
+            if all(
+                has_score(grade) or grade.cell_id in waived
+                for each in submission.notebooks
+                for grade in each.grades
+            )
         }
         collected = CourseFolders(self.parent.coursedir, assignment.name).students()
         unscored = {*submissions, *collected} - done

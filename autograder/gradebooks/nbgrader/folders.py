@@ -28,6 +28,10 @@ class CourseFolders:
         folder = getattr(self._coursedir, f"{step}_directory")
         return Path(self._coursedir.format_path(folder, student, self.assignment))
 
+    def reports(self) -> Path:
+        """Where the class report of a course's own assignment goes."""
+        return self.root / "class_reports" / self.assignment
+
     def students(self) -> list[str]:
         """Lists those whose work has been collected."""
         before, _, after = str(self.of("submitted", "\0")).partition("\0")

@@ -13,7 +13,7 @@ from autograder.gradebooks.nbgrader.autograded import GradingRecord
 from autograder.gradebooks.nbgrader.feedback import GradebookEntry
 from autograder.gradebooks.nbgrader.folders import gradebook_file
 from autograder.gradebooks.nbgrader.lateness import LatePenalties, has_score, total
-from autograder.gradebooks.nbgrader.layout import ReleasedCell, test_id
+from autograder.gradebooks.nbgrader.layout import released_cells, test_id
 
 
 class GradedSubmission(Struct, frozen=True):
@@ -48,31 +48,12 @@ class AssignmentRows:
         # Names by the database's own ids.
         self._graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
         self._commented = {c.id: c.name for c in notebook.solution_cells + notebook.task_cells}
-        self.cells = self._cells()
+        self.cells = released_cells(notebook)
         self._penalties = LatePenalties(converter, notebook.assignment.duedate)
         self._db.rollback()
 
     def close(self) -> None:
         self._gradebook.close()
-
-    def _cells(self) -> dict[str, ReleasedCell]:
-        notebook = self._notebook
-        points = {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
-        solutions = {cell.name for cell in notebook.solution_cells}
-        tasks = {cell.name for cell in notebook.task_cells}
-        return {
-            cell.name: ReleasedCell(
-                cell.name,
-                cell.cell_type,
-                cell.source,
-                cell.checksum,
-                cell.locked,
-                cell.name in solutions,
-                cell.name in tasks,
-                points.get(cell.name),
-            )
-            for cell in notebook.source_cells
-        }
 
     def enrolled(self) -> set[str]:
         """The ids of the course's students."""

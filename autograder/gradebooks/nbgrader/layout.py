@@ -38,6 +38,26 @@ class ReleasedNotebook(Struct, frozen=True):
     code: frozenset[str]
 
 
+def released_cells(notebook: Any) -> dict[str, ReleasedCell]:
+    """Reads the cells of a notebook of the gradebook, by id."""
+    points = {cell.name: cell.max_score for cell in notebook.grade_cells + notebook.task_cells}
+    solutions = {cell.name for cell in notebook.solution_cells}
+    tasks = {cell.name for cell in notebook.task_cells}
+    return {
+        cell.name: ReleasedCell(
+            cell.name,
+            cell.cell_type,
+            cell.source,
+            cell.checksum,
+            cell.locked,
+            cell.name in solutions,
+            cell.name in tasks,
+            points.get(cell.name),
+        )
+        for cell in notebook.source_cells
+    }
+
+
 def test_id(part: str) -> str:
     """The id of the cell that carries a part's points."""
     # nbgrader allows nothing else in an id.

@@ -6,7 +6,8 @@ So a damaged notebook reaches us, and a course's own preprocessors stay as they 
 
 import json
 import weakref
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,10 +25,12 @@ from autograder.gradebooks.nbgrader import configuration, settings
 from autograder.gradebooks.nbgrader.folders import write_all
 from autograder.gradebooks.nbgrader.layout import NO_KERNEL
 from autograder.language import _, speaking
+from autograder.results.model import Result
 
 if TYPE_CHECKING:
     from autograder.evaluation.judge import Judge
     from autograder.gradebooks.nbgrader.assignment import CourseAssignment
+    from autograder.sandbox.launch import Policy, Sandbox
 
 
 class _Plugin(Exporter):
@@ -41,12 +44,17 @@ class _Plugin(Exporter):
     def __new__(cls, **options: Any) -> Any:
         """The course's own exporter, where no notebook of this run is ours."""
         converter = options["parent"]
-        ours = _settings(converter)
-        notebooks = (path for paths in converter.assignments.values() for path in paths)
-        found = (converter.init_single_notebook_resources(path) for path in notebooks)
-        if any(resources["nbgrader"]["assignment"] in ours for resources in found):
+        ours = cls._listed(converter)
+        if _assignments_of(converter) & ours.keys():
             return super().__new__(cls)
         return cls._theirs(converter)
+
+    @classmethod
+    def _listed(cls, converter: Any) -> dict[str, settings.Settings]:
+        """The assignments that this step converts. Of a plain one, we only run the notebooks."""
+        read = settings.load if cls._step == "Autograde" else settings.ours
+        with _reported(converter):
+            return read(Path(converter.coursedir.root))
 
     @classmethod
     def _theirs(cls, converter: Any) -> Any:
@@ -63,14 +71,15 @@ class _Plugin(Exporter):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
-        self._settings = _settings(self.parent)
+        self._settings = self._listed(self.parent)
         self._assignments: dict[str, CourseAssignment] = {}
         self._open = ExitStack()
         weakref.finalize(self, self._open.close)
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         name, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-        if name not in self._settings or resources["nbgrader"]["notebook"] != name:
+        chosen = self._settings.get(name)
+        if not chosen or not (chosen.plain or resources["nbgrader"]["notebook"] == name):
             # nbgrader registers each pass's preprocessors with us.
             self._other._preprocessors = self._preprocessors
             return self._other.from_filename(filename, resources=resources, **options)
@@ -96,9 +105,17 @@ class _Plugin(Exporter):
         return self._assignments[name]
 
 
-def _settings(converter: Any) -> dict[str, settings.Settings]:
+def _assignments_of(converter: Any) -> set[str]:
+    notebooks = (path for paths in converter.assignments.values() for path in paths)
+    found = (converter.init_single_notebook_resources(path) for path in notebooks)
+    return {resources["nbgrader"]["assignment"] for resources in found}
+
+
+@contextmanager
+def _reported(converter: Any) -> Iterator[None]:
+    """Stops nbgrader's whole command, with our message."""
     try:
-        return settings.load(Path(converter.coursedir.root))
+        yield
     except UserError as error:
         converter.log.error("%s", error)
         raise NbGraderException(str(error)) from None
@@ -145,11 +162,45 @@ class AutogradeExporter(_Plugin, NotebookExporter):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._judges: dict[str, Judge] = {}
+        self._plain: dict[str, tuple[Any, Any]] = {}
+        self._graded: set[tuple[str, str]] = set()
+        # Now, while nbgrader has removed nobody's earlier notebooks.
+        with _reported(self.parent), chdir(self.parent.coursedir.root):
+            for name in sorted(_assignments_of(self.parent) & self._settings.keys()):
+                if self._settings[name].plain:
+                    self._prove(name)
+
+    def _prove(self, name: str) -> None:
+        from autograder.gradebooks.nbgrader.plain.assignment import PlainAssignment
+
+        assignment = PlainAssignment(self.parent, name, self._settings[name].trust_submissions)
+        setup = self._open.enter_context(closing(assignment)).setup
+        runner = setup.judge(self._sandbox(setup.policy))
+        setup.prove(lambda errand: {"": errand.run(runner)})
+        self._plain[name] = assignment, runner
+
+    def _convert_plain(self, path: str, name: str, student: str) -> str:
+        """All of a student's notebooks are graded when nbgrader asks for the first."""
+        assignment, runner = self._plain[name]
+        if (name, student) not in self._graded:
+            self._graded.add((name, student))
+            self._report(assignment.enter(assignment.errand(student).run(runner)))
+        graded: Path = assignment.folders.of("autograded", student) / Path(path).name
+        return graded.read_text("utf-8")
+
+    def _report(self, result: Result) -> None:
+        if result.score is None:
+            self.parent.log.warning("%s needs manual grading: %r", result.student, result.message)
+        if result.status == "grader_error":
+            # So that the command fails, and the next run tries this student again.
+            raise UserError(result.message)
 
     def _convert(self, path: str, name: str, student: str, resources: Any) -> Any:
         from autograder.grading.student import grade
         from autograder.reports import quiz_ids
 
+        if name in self._plain:
+            return self._convert_plain(path, name, student)
         # nbgrader makes two passes. The second is over what the first has written.
         if not any(path in paths for paths in self.parent.assignments.values()):
             return Path(path).read_text("utf-8")
@@ -157,28 +208,27 @@ class AutogradeExporter(_Plugin, NotebookExporter):
         graded = grade(self._judge(name), assignment.task(student))
         assignment.enter([graded.record])
         write_all(assignment.folders.of("autograded", student), assignment.exchange_files(student))
-        if (result := graded.result).score is None:
-            self.parent.log.warning("%s needs manual grading: %r", student, result.message)
-        for doubt in quiz_ids.about(result.quiz, [student]) if result.quiz else ():
+        quiz = graded.result.quiz
+        for doubt in quiz_ids.about(quiz, [student]) if quiz else ():
             self.parent.log.warning("The quiz of %s: %s", student, doubt)
-        if result.status == "grader_error":
-            # So that the command fails, and the next run tries this student again.
-            raise UserError(result.message)
+        self._report(graded.result)
         return graded.notebook.decode()
 
     def _judge(self, name: str) -> "Judge":
-        from autograder.sandbox import canary
-
         if name not in self._judges:
             setup = self._assignment(name).setup
-            try:
-                sandbox = self._open.enter_context(canary.verified(setup.policy))
-            except canary.Unconfined as error:
-                hint = f'For nbgrader\'s commands, that is "trust_submissions" in {settings.FILE}.'
-                raise UserError(f"{error} {hint}") from None
+            self._judges[name] = setup.judge(self._sandbox(setup.policy))
             self._open.callback(self._judges.pop, name)
-            self._judges[name] = setup.judge(sandbox)
         return self._judges[name]
+
+    def _sandbox(self, policy: "Policy") -> "Sandbox":
+        from autograder.sandbox import canary
+
+        try:
+            return self._open.enter_context(canary.verified(policy))
+        except canary.Unconfined as error:
+            hint = f'For nbgrader\'s commands, that is "trust_submissions" in {settings.FILE}.'
+            raise UserError(f"{error} {hint}") from None
 
 
 class GenerateFeedbackExporter(_Plugin, HTMLExporter):

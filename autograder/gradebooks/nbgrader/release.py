@@ -30,7 +30,7 @@ def release(prepared: Prepared, folder: Path) -> list[str]:
         from nbgrader.preprocessors import ClearSolutions
 
         folders, clearer = CourseFolders(app.coursedir, name), ClearSolutions(parent=app)
-    source, before = folders.of("source"), settings.load(folders.root).get(name)
+    source, before = folders.of("source"), settings.ours(folders.root).get(name)
     if not before and any(source.glob("*")):
         raise UserError(f"{source} holds an assignment that autograder did not write. Move it.")
     with speaking(prepared.spec.catalogue):
@@ -44,7 +44,7 @@ def release(prepared: Prepared, folder: Path) -> list[str]:
             kept = folders.root / "replaced" / f"{name}-{digest(old)[:8]}.ipynb"
             write_all(kept.parent, {kept.name: old})
             report.append(f"The source notebook had been edited. That version is now {kept}.")
-    configuration.install(folder, app.coursedir.course_id)
+    configuration.install(folder, name_course=not app.coursedir.course_id)
     now = Settings(
         course=settings.pointer(folders.root, prepared.assignment.root),
         language=prepared.spec.language,

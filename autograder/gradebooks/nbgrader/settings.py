@@ -1,4 +1,4 @@
-"""autograder.json, in the course's root: which assignments are ours, and how they are graded."""
+"""autograder.json, in the course's root: which assignments we grade, and how."""
 
 from pathlib import Path
 
@@ -21,16 +21,23 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     trust_submissions: bool = False
     # Of the source notebook as we wrote it, so that an instructor's edits can be told.
     source_digest: str = ""
+    # Set for a course's own assignment, whose notebooks we only run.
+    plain: bool = False
 
 
 def load(root: Path) -> dict[str, Settings]:
-    """Reads the settings of each of our assignments."""
+    """Reads the settings of each assignment that we grade."""
     try:
         return msgspec.json.decode((root / FILE).read_bytes(), type=dict[str, Settings])
     except FileNotFoundError:
         return {}
     except msgspec.DecodeError as error:
         raise UserError(f"{root / FILE} cannot be read: {error}") from None
+
+
+def ours(root: Path) -> dict[str, Settings]:
+    """As `load`, without the course's own assignments."""
+    return {name: each for name, each in load(root).items() if not each.plain}
 
 
 def save(root: Path, assignment: str, settings: Settings) -> None:

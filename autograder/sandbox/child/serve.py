@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -31,6 +32,11 @@ def prepare() -> None:
     sys.setrecursionlimit(_MAX_CALL_DEPTH)
     threading.Thread.start = _run_in_place  # type: ignore[method-assign, assignment]
     ThreadPoolExecutor.submit = _submit_in_place  # type: ignore[method-assign]
+    silence()
+
+
+def silence() -> None:
+    """Cuts the standard streams off from the grader's."""
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
@@ -62,16 +68,18 @@ def _submit_in_place(pool: object, work: Any, /, *args: Any, **kwargs: Any) -> F
     return future
 
 
-def limit_resources() -> None:
+def limit_resources(
+    memory: int = MEMORY_BYTES, file_size: int = scratch.FILE_BYTES, open_files: int = _OPEN_FILES
+) -> None:
     if sys.platform != "linux":
         return
     statm = os.open("/proc/self/statm", os.O_RDONLY)
     size = int(os.read(statm, 64).split()[0]) * resource.getpagesize()
     os.close(statm)
     for kind, most in (
-        (resource.RLIMIT_AS, size + MEMORY_BYTES),
-        (resource.RLIMIT_FSIZE, scratch.FILE_BYTES),
-        (resource.RLIMIT_NOFILE, _OPEN_FILES),
+        (resource.RLIMIT_AS, size + memory),
+        (resource.RLIMIT_FSIZE, file_size),
+        (resource.RLIMIT_NOFILE, open_files),
         (resource.RLIMIT_CORE, 0),
     ):
         # It fails only where the machine's own limit is lower still.
@@ -79,22 +87,29 @@ def limit_resources() -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def serve(reading: int, writing: int) -> NoReturn:
-    """Answers the grader on these descriptors."""
-    random.seed(0)
+def write_message(descriptor: int, payload: bytes) -> None:
+    rest = memoryview(wire.framed(payload))
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
 
-    def send(payload: bytes) -> None:
-        rest = memoryview(wire.framed(payload))
-        while rest:
-            rest = rest[os.write(writing, rest) :]
+
+def read_message(descriptor: int) -> bytes:
+    """Ends the process if the grader has hung up."""
 
     def read(size: int) -> bytes:
         data = bytearray()
         while len(data) < size:
-            data += os.read(reading, size - len(data)) or os._exit(0)
+            data += os.read(descriptor, size - len(data)) or os._exit(0)
         return bytes(data)
 
-    host = Host(lambda: read(*wire.HEADER.unpack(read(wire.HEADER.size))), send)
+    return read(*wire.HEADER.unpack(read(wire.HEADER.size)))
+
+
+def serve(reading: int, writing: int) -> NoReturn:
+    """Answers the grader on these descriptors."""
+    random.seed(0)
+    send = partial(write_message, writing)
+    host = Host(partial(read_message, reading), send)
 
     def interrupted(signum: int, frame: FrameType | None) -> NoReturn:
         # It exits rather than raises, since a bare `except` would swallow an exception.

@@ -1,0 +1,26 @@
+"""Chooses the libraries that a fork server imports ahead of the notebooks."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+# These take a while to import, and still work after a fork. Any other is imported by the child.
+_SAFE = """
+    IPython PIL bs4 ipywidgets matplotlib mpl_toolkits mpmath networkx nltk nose numpy openpyxl
+    pandas patsy plotly pytest requests scipy seaborn skimage sklearn statsmodels sympy tqdm
+    unittest xarray yaml
+""".split()  # noqa: SIM905
+_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*|.*)", re.M)
+_DRAWS = re.compile(r"matplotlib|pylab|seaborn|\.(?:plot|hist|boxplot)\b")
+
+
+def worth_importing(code: Iterable[str]) -> tuple[str, ...]:
+    """Reads cells or scripts, which need not parse. Some of the names are not of modules."""
+    text = "\n".join(code)
+    names = [name for name in _imported(text) if name.partition(".")[0] in _SAFE]
+    return tuple(dict.fromkeys(names + ["matplotlib.pyplot"] * bool(_DRAWS.search(text))))
+
+
+def _imported(text: str) -> Iterator[str]:
+    for package, listed in _IMPORT.findall(text):
+        names = re.findall(r"(?:^|[,(])\s*([\w.]+)", listed)
+        yield from [package, *(f"{package}.{name}" for name in names)] if package else names
