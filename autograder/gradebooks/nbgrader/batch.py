@@ -38,7 +38,8 @@ def grade_course(
         if not stored and (reveal or language or course):
             raise UserError(
                 f"{root} has no assignment {name!r} of ours, and only those take --reveal, --lang "
-                f"or --course. If it should be one, run: autograder release {name} --nbgrader {folder}"
+                "or --course. If it should be one, run: "
+                f"autograder release {name} --nbgrader {folder}"
             )
         run: Any
         try:

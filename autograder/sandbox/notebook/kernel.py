@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 from functools import partial
 from types import FrameType, SimpleNamespace
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import comm
 import numpy as np
@@ -39,7 +39,7 @@ class _Shell(ZMQInteractiveShell):
         if cmd.rstrip().endswith("&"):
             raise OSError("Background processes not supported.")
         with subprocess.Popen(
-            self.var_expand(cmd, depth=1),
+            self.var_expand(cmd, depth=1),  # type: ignore[no-untyped-call]
             shell=True,
             executable="/bin/bash" if os.path.exists("/bin/bash") else None,
             stdout=subprocess.PIPE,
@@ -77,11 +77,12 @@ class Kernel:
         comm.create_comm = _Comm
         builtins.input = getpass.getpass = _no_input
         sys.argv[:] = ["ipykernel_launcher.py"]
-        self._shell: Any = _Shell.instance(
+        shell = _Shell.instance(
             config=Config(HistoryManager={"enabled": False}),
             compiler_class=XCachingCompiler,
             kernel=SimpleNamespace(eventloop=None, comm_manager=comm.get_comm_manager()),
         )
+        self._shell = cast(Any, shell)
         for publisher in (self._shell.displayhook, self._shell.display_pub):
             # The trait asks for a session that has sockets.
             publisher._trait_values["session"] = self._outbox

@@ -24,4 +24,4 @@ class _SemLock:
 
 
 def install() -> None:
-    _multiprocessing.SemLock = _SemLock  # type: ignore[misc, assignment]
+    _multiprocessing.SemLock = _SemLock

@@ -51,7 +51,7 @@ def restore_metadata(notebook: Any, known: Mapping[str, ReleasedCell], skip_tag:
     last: dict[str, Any] = {}
     differing = set()
     for cell in reversed(notebook.cells):
-        name = name_of(cell)
+        name = name_of(cell) or ""
         if name not in known or name in last:
             if name in last and cell.source != last[name].source:
                 differing.add(name)
@@ -87,7 +87,7 @@ def add_for_marking(notebook: Any, cells: Iterable[ReleasedCell], cause: str) ->
     notice = f"**To be marked by hand.** <code>{html.escape(visible(cause))}</code>"
     added = [v4.new_markdown_cell(" ".join(notice.split()))]
     for cell in cells:
-        make = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
+        make: dict[str, Any] = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
         added.append(make.get(cell.cell_type, v4.new_raw_cell)(cell.source))
         added[-1].metadata.nbgrader = _fields(cell)
         if cell.cell_type == "code" and cell.points is not None:

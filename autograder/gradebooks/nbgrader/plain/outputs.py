@@ -80,7 +80,7 @@ def _replay(cell: Any, index: int, run: CellRun, execute: Any) -> None:
     if error := (execute.error_on_timeout if run.timed_out else None) or reply.error:
         execute.on_cell_executed(cell=cell, execute_reply={"content": error | {"status": "error"}})
     if execute.coalesce_streams:
-        CoalesceStreamsPreprocessor().preprocess_cell(cell, {}, index)  # type: ignore[no-untyped-call]
+        CoalesceStreamsPreprocessor().preprocess_cell(cell, {}, index)
 
 
 def errors(cell: Any) -> list[str]:
