@@ -50,7 +50,9 @@ class SharedGradebook(api.Gradebook):  # type: ignore[misc]
 
     def __init__(self, coursedir: Any, assignment: str) -> None:
         missing = UserError(
-            f"The gradebook has no {assignment}. Run: nbgrader generate_assignment {assignment}"
+            f"The gradebook has no {assignment}. Run: nbgrader generate_assignment {assignment}\n"
+            f"For an assignment of ours, first run: autograder release {assignment} "
+            f"--nbgrader {coursedir.root}"
         )
         # Opening a gradebook would create it.
         if (file := gradebook_file(coursedir)) and not file.exists():
