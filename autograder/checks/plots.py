@@ -11,6 +11,8 @@ from autograder.language import phrase
 
 # A point on the frame is in view, and a line made with np.arange stops a little short.
 _SLACK = 0.05
+# Pairs of points at a time, which bounds the memory.
+_MAX_COMPARED = 100_000
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,11 @@ class Panel:
         return np.concatenate([self.marks, *self.lines])
 
     def has_marks(self, points: Any) -> bool:
-        return _among(points, self.marks)
+        return bool(found_among(points, self.marks).all())
 
     def has_points(self, points: Any) -> bool:
         """Whether each is marked, or has a line run through it."""
-        return _among(points, self.points)
+        return bool(found_among(points, self.points).all())
 
     def has_line(self, start: Any, end: Any) -> bool:
         """Whether a straight line is drawn from one point to the other, or further."""
@@ -70,13 +72,17 @@ class Panel:
 
 def panels(value: Any) -> list[Panel]:
     """Fails the check if nothing was drawn."""
-    try:
-        found = [_panel(**panel) for panel in value]
-    except (TypeError, ValueError, OverflowError):
-        found = []
-    if not found:
+    if not (found := read_panels(value)):
         raise CheckFailed(phrase("Nothing was drawn."))
     return found
+
+
+def read_panels(value: Any) -> list[Panel]:
+    """There are none in a description that makes no sense."""
+    try:
+        return [_panel(**panel) for panel in value]
+    except (TypeError, ValueError, OverflowError):
+        return []
 
 
 def _panel(marks: Any, x_view: Any, y_view: Any, **rest: Any) -> Panel:
@@ -95,11 +101,14 @@ def _curves(value: Any) -> list[np.ndarray]:
     return [points for points in map(_points, value) if len(points)]
 
 
-def _among(wanted: Any, drawn: np.ndarray) -> bool:
-    wanted = np.reshape(wanted, (-1, 2))
+def found_among(wanted: Any, drawn: np.ndarray) -> np.ndarray:
+    """For each wanted point, whether it was drawn."""
+    wanted = np.reshape(wanted, (-1, 1, 2))
     # By each point's own size, since a series may span many powers of ten.
-    slack = RELATIVE_TOLERANCE * (abs(wanted) + 1e-3 * abs(wanted).max(axis=0))
-    return all(
-        (abs(drawn - point) <= near).all(axis=1).any()
-        for point, near in zip(wanted, slack, strict=True)
-    )
+    slack = RELATIVE_TOLERANCE * (abs(wanted) + 1e-3 * abs(wanted).max(axis=0, initial=0))
+    found = np.zeros(len(wanted), bool)
+    rows = _MAX_COMPARED // (len(drawn) + 1) + 1
+    for block in (slice(first, first + rows) for first in range(0, len(wanted), rows)):
+        near = abs(drawn - wanted[block]) <= slack[block]
+        found[block] = (near[..., 0] & near[..., 1]).any(axis=1)
+    return found

@@ -146,7 +146,16 @@ class Recorder:
         student, reference = (Caller(self._asking(role, logs[role]), in_place) for role in _ROLES)
         values = codec.decode_trusted(arguments)
         ending = run_example(self._manifest, check, values, case, student, reference)
-        example = Example(arguments, case, tuple(logs["reference"]), (), pinned)
+        plots = (
+            tuple(
+                each
+                for each in logs["student"]
+                if each not in logs["reference"] and wire.read_request(each.request).form == "plot"
+            )
+            if self._manifest.plots()
+            else ()
+        )
+        example = Example(arguments, case, tuple(logs["reference"]), (), pinned, plots)
         shared = {id(a) for a in student.mutable} & {id(a) for a in reference.mutable}
         return Take(example, logs["student"], ending, bool(shared))
 

@@ -218,6 +218,6 @@ def _series(view: View, result: int) -> tuple[float | None, ...]:
     if not isinstance(values, np.ndarray) or values.ndim != 1:
         return ()
     return tuple(
-        float(f"{value:.5g}") if math.isfinite(value) and abs(value) < 1e300 else None
+        float(f"{value:.9g}") if math.isfinite(value) and abs(value) < 1e300 else None
         for value in values.real[:_MAX_CURVE_POINTS]
     )

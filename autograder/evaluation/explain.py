@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
 from autograder.checks.caller import Step
 from autograder.checks.declare import Check, Tier
-from autograder.diagnosis import calls, failures
+from autograder.checks.running import replay_example
+from autograder.diagnosis import calls, failures, wrong_plots
 from autograder.diagnosis.diagnose import Diagnosis, Diagnostician
 from autograder.diagnosis.general_mistakes import Named
 from autograder.evaluation.replay import Replay, Verdict
 from autograder.evaluation.run import Attempt, SubmissionRun, Way
-from autograder.language import Phrase, phrase
+from autograder.language import Phrase, joined, phrase
 from autograder.loading.survey import Definition
 from autograder.results.model import Failure, PartResult, PartStatus
 from autograder.sandbox.session import Session, Stop
@@ -26,6 +28,7 @@ class Explainer:
         self, spec: PublicSpec, checks: Sequence[Check], grading: Replay, reveal: bool, appeal: bool
     ) -> None:
         self._spec, self._reveal, self._appeal = spec, reveal, appeal
+        self._grading = grading
         self._on_practice = grading.recording is spec.practice
         self._practice = grading if self._on_practice else Replay(spec.manifest, spec.practice)
         self._diagnostician = Diagnostician(spec, checks)
@@ -56,6 +59,8 @@ class Explainer:
             diagnosis = Diagnosis(diagnosis.named if safe else None, diagnosis.behaviour)
         else:
             failure = self.described(run, verdict, with_answer)
+            if with_answer and not raised:
+                failure = self._with_pictures(failure, verdict, practised)
         status: PartStatus = "error" if raised and tier == "core" else "failed"
         return failures.part(status, failure, diagnosis)
 
@@ -68,6 +73,16 @@ class Explainer:
             return failure
         call = self.pasteable(run, verdict.steps, verdict)
         return replace(failure, check=verdict.check.title, call=call)
+
+    def _with_pictures(self, failure: Failure, verdict: Verdict, practised: bool) -> Failure:
+        """Adds both plots and how they differ, if a plot is what failed."""
+        assert verdict.example
+        recorded = (self._practice if practised else self._grading).recording[verdict.check.name]
+        rerun = partial(
+            replay_example, self._spec.manifest, verdict.check, recorded, verdict.example
+        )
+        fact, pictures = wrong_plots.explain(verdict.example, verdict.steps, rerun)
+        return replace(failure, problem=joined("\n", failure.problem, fact), pictures=pictures)
 
     def pasteable(
         self, run: SubmissionRun, steps: Sequence[Step], verdict: Verdict | None = None

@@ -18,7 +18,7 @@ from autograder.handout import own_quiz, own_work
 from autograder.handout.home import open_handout
 from autograder.handout.live_cells import LiveCells
 from autograder.language import _, speaking
-from autograder.reports import terminal
+from autograder.reports import plot, terminal
 from autograder.results.model import Result
 from autograder.sources import Source
 from autograder.spec.manifest import QUIZ
@@ -75,6 +75,18 @@ def check(*parts: str) -> None:
     if os.environ.get("NBGRADER_EXECUTION") == "validate" and not own_work.all_passed(result):
         raise NotPassed(captured.get())
     print(captured.get(), end="")
+    with speaking(spec.catalogue):
+        _draw(result)
+
+
+def _draw(result: Result) -> None:
+    """As images, which a notebook shows even where it is not trusted."""
+    from IPython.display import display
+
+    for name, part in result.parts.items():
+        for figure in plot.figures(part):
+            print(f"{name}: {figure.caption}")
+            display({"image/svg+xml": figure.svg(), "text/plain": name}, raw=True)
 
 
 def _is_blank(name: str) -> bool:

@@ -96,7 +96,7 @@ def render(
             states=voice.states,
             checks=voice.checks,
             frames=listing.frames,
-            draw=plot.draw,
+            figures=plot.figures,
             where=lambda place: _(where(place)),
         )
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from autograder.results.identity import Identity
+from autograder.results.pictures import Pictures
 
 FORMAT = 1
 
@@ -34,6 +35,7 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     expected: str = ""
     got: str = ""
     traceback: tuple[Place, ...] = ()
+    pictures: Pictures | None = None
 
 
 class Curve(Struct, frozen=True):

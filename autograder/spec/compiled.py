@@ -25,6 +25,8 @@ class Example(Struct, array_like=True, frozen=True):
     script: tuple[bytes | None, ...]
     # Whether it is the same under every seed.
     pinned: bool
+    # What the reference draws in the student's place, where `answers` do not hold it.
+    plots: tuple[Exchange, ...] = ()
 
 
 class RecordedCheck(Struct, frozen=True):
