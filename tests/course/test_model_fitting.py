@@ -1,7 +1,9 @@
 """The second bundled assignment: its audit, the course's figures, and how plots are judged."""
 
+import re
 import textwrap
 from pathlib import Path
+from xml.etree import ElementTree
 
 import nbformat
 import numpy as np
@@ -15,7 +17,9 @@ from autograder.course.course import BUNDLED, Course
 from autograder.course.prepare import policy, prepare
 from autograder.course.samples import Composer
 from autograder.evaluation.judge import Judge
+from autograder.reports import plot
 from autograder.sandbox import canary
+from autograder.values.codec import decode_trusted
 
 COURSE_DATA = Path(__file__).parents[3] / "shared" / "data"
 
@@ -28,6 +32,7 @@ OPENINGS = {
     J = np.array([[compute_cost(X, y, np.array([a, b])) for a in A] for b in B])""",
 }
 LABELS = "plt.xlabel(x_label); plt.ylabel(y_label)"
+HOSTILE = "</text><script>&张\x00"
 UPHILL = "def compute_gradient(X, y, theta):\n    return X.T @ (y - X @ theta) / len(y)\n"
 
 
@@ -37,18 +42,43 @@ def fitting(private_state):
 
 
 @pytest.fixture(scope="module")
-def grade(fitting):
-    """The parts of `code`, with the reference's own for whatever it does not define."""
-    prepared, composer = prepare(fitting), Composer(fitting)
+def judge(fitting):
+    prepared = prepare(fitting)
     with canary.best_available(policy(fitting, "landlock")) as sandbox:
-        judge = Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets)
+        yield Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets)
 
-        def parts(code, *only):
-            result = judge.result("student", composer.sources(composer.cells(code)), only=only)
-            assert result.status == "graded", result.message
-            return result.parts
 
-        yield parts
+@pytest.fixture(scope="module")
+def grade(fitting, judge):
+    """The parts of `code`, with the reference's own for whatever it does not define."""
+    composer = Composer(fitting)
+
+    def parts(code, *only, by=judge):
+        result = by.result("student", composer.sources(composer.cells(code)), only=only)
+        assert result.status == "graded", result.message
+        return result.parts
+
+    return parts
+
+
+@pytest.fixture(scope="module")
+def outputs(quick_cli, fitting, tmp_path_factory):
+    """Those of a demo before and after its function is brought, and of a wrong plot's check."""
+    folder = tmp_path_factory.mktemp("handout")
+    quick_cli("release", "model_fitting", "--out", folder)
+    notebook = nbformat.read(folder / "model_fitting.ipynb", 4)
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    demo = next(source for source in code if "J_before" in source)
+    above = [s for s in code[: code.index(demo)] if not s.startswith(("check(", "if ready("))]
+    cost, gradient = (
+        next(cell for cell in Composer(fitting).cells() if f"def {name}(" in cell)
+        for name in ("compute_cost", "compute_gradient")
+    )
+    wrong = plotting("plot_fit", "plt.scatter(x, y)", f"plt.xlabel({HOSTILE!r})")
+    cells = [*above, gradient, demo, cost, demo, wrong, "check('plot_fit')"]
+    notebook.cells = list(map(nbformat.v4.new_code_cell, cells))
+    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+    return [notebook.cells[n].outputs for n in (-5, -3, -1)]
 
 
 def plotting(function, *lines):
@@ -66,19 +96,15 @@ def test_the_stubs_have_not_drifted(fitting):
         assert (fitting.public / name).read_text("utf-8") == text
 
 
-def test_a_demo_waits_for_the_function_that_is_brought(quick_cli, fitting, tmp_path):
-    quick_cli("release", "model_fitting", "--out", tmp_path)
-    notebook = nbformat.read(tmp_path / "model_fitting.ipynb", 4)
-    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    demo = next(source for source in code if "J_before" in source)
-    above = [s for s in code[: code.index(demo)] if not s.startswith(("check(", "if ready("))]
-    cost, gradient = (
-        next(cell for cell in Composer(fitting).cells() if f"def {name}(" in cell)
-        for name in ("compute_cost", "compute_gradient")
-    )
-    notebook.cells = list(map(nbformat.v4.new_code_cell, [*above, gradient, demo, cost, demo]))
-    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    blank, filled = (notebook.cells[n].outputs[0].text for n in (-3, -1))
+def test_the_notebook_shows_a_wrong_plot_with_its_label_as_text(outputs):
+    *printed, picture = outputs[2]
+    assert "In your plot, there is no line." in "".join(each.text for each in printed)
+    texts = set(ElementTree.fromstring(picture.data["image/svg+xml"]).itertext())
+    assert {"Yours", "Expected", "</text><script>&张\ufffd"} <= texts
+
+
+def test_a_demo_waits_for_the_function_that_is_brought(outputs):
+    blank, filled = outputs[0][0].text, outputs[1][0].text
     assert blank.startswith("Copy your compute_cost") and "Still to do" not in blank
     assert "your slope predicts" in filled
 
@@ -143,25 +169,53 @@ def test_a_right_plot_passes(grade, function, body):
     [
         ("plot_fit", "pass", "Nothing was drawn"),
         ("plot_fit", "plt.plot(x, y, 'o', x, h); plt.clf()", "Nothing was drawn"),
-        ("plot_fit", "plt.plot(x, h)", "a marker at each example"),
-        ("plot_fit", "plt.plot(x, y, 'o', alpha=0); plt.plot(x, h)", "a marker at each example"),
-        ("plot_fit", "plt.plot(x, y, 'o', x[x > x.mean()], h[x > x.mean()])", "across all"),
-        ("plot_fit", "plt.plot(x, y, 'o', x, h); plt.xlim(2, 8)", "limits hide"),
-        ("plot_cost", "plt.plot(J[:100])", "every cost"),
-        ("plot_cost", "plt.plot(sorted(J, reverse=True))", "every cost"),
-        ("plot_cost", "plt.plot(np.log(J))", "every cost"),
-        ("plot_contours", "plt.imshow(J)", "have contours"),
-        ("plot_contours", "plt.axes(projection='3d').contour(A, B, J)", "be flat"),
-        ("plot_contours", "plt.contour(A, B, J, [30, 60])", "three or more"),
-        ("plot_contours", "plt.contour(A, B, J, [1e4, 1e5, 1e6])", "never reaches"),
-        ("plot_contours", "plt.contour(A, B, J[::-1])", "the same all along"),
-        ("plot_contours", "plt.contour(A[:20], B, J[:, :20])", "span the given values"),
+        ("plot_fit", "plt.plot(x, h)", "a marker at each example.*no markers"),
+        ("plot_fit", "plt.plot(x, y, 'o', alpha=0); plt.plot(x, h)", "no markers"),
+        ("plot_fit", "plt.plot(x[1:], y[1:], 'o', x, h)", "Markers missing: 1 of 5"),
+        ("plot_fit", "plt.scatter(x, y)", "across all.*there is no line"),
+        ("plot_fit", "plt.plot(x, y, 'o-')", "no line runs straight"),
+        ("plot_fit", "plt.plot(x, y, 'o', x, h + 2)", "right slope, but is too high by 2.$"),
+        ("plot_fit", "plt.scatter(x, y); plt.axhline(3)", "has a slope of 0. The"),
+        ("plot_fit", "plt.plot(x, y, 'o', x[x > x.mean()], h[x > x.mean()])", "It should run"),
+        ("plot_fit", "plt.plot(x, y, 'o', x, h); plt.xlim(2, 8)", "limits hide.*from 2 to 8"),
+        ("plot_cost", "plt.plot(J[:100])", "every cost.*0 to 99.*0 to 109"),
+        ("plot_cost", "plt.plot(sorted(J, reverse=True))", "every cost.*a point at"),
+        ("plot_cost", "plt.plot(np.log(J))", "every cost.*a point at"),
+        # Counting from 1 differs from the reference too, but is not at fault.
+        ("plot_cost", "plt.plot(range(1, len(J) + 1), J); plt.ylim(0, 9)", "vertical axis runs"),
+        ("plot_contours", "plt.imshow(J)", "have contours.*no contours"),
+        ("plot_contours", "plt.axes(projection='3d').contour(A, B, J)", "be flat.*no contours"),
+        ("plot_contours", "plt.contour(A, B, J, [30, 60])", "three or more.*levels"),
+        ("plot_contours", "plt.contour(A, B, J, [1e4, 1e5, 1e6])", "never reaches.*0 of the 3"),
+        ("plot_contours", "plt.contour(A, B, J[::-1])", "the same all along.*crosses"),
+        ("plot_contours", "plt.contour(A[:20], B, J[:, :20])", "span the given.*leaves out"),
     ],
 )
 def test_a_wrong_plot_earns_nothing_and_is_told_why(grade, function, body, told):
     part = grade(plotting(function, body, LABELS), function)[function]
     assert (part.score, part.mistake) == (0, None)
-    assert told in part.message
+    assert re.search(told, part.failure.problem, re.DOTALL)
+    [figure] = plot.figures(part)
+    assert "Expected" in ElementTree.fromstring(figure.svg()).itertext()
+
+
+def test_a_slope_that_is_barely_wrong_is_told_in_figures_and_enlarged(grade):
+    body = "plt.plot(x, y, 'o', x, h + 0.002 * theta[1] * x)"
+    part = grade(plotting("plot_fit", body, LABELS), "plot_fit")["plot_fit"]
+    own, other = map(float, re.findall(r"slope \w+ (\d+\.\d+)", part.failure.problem))
+    assert own / other == pytest.approx(1.002, abs=6e-4)
+    assert "Yours minus expected" in plot.figures(part)[0].svg()
+
+
+def test_the_plot_of_a_hidden_input_is_shown_only_when_revealed(judge, grade):
+    check = judge.spec.practice["test_cost_shows_history"]
+    firsts = [float(h[0]) for e in check.examples for h in decode_trusted(e.arguments)["histories"]]
+    code = plotting("plot_cost", f"plt.plot(J if J[0] in {firsts} else J[::-1])", LABELS)
+    hidden = grade(code, "plot_cost")["plot_cost"].failure
+    assert hidden.pictures is None and "In your plot" not in hidden.problem
+    revealing = Judge(judge.spec, judge.checks, judge.sandbox, judge.secrets, reveal=True)
+    shown = grade(code, "plot_cost", by=revealing)["plot_cost"].failure
+    assert shown.pictures and "In your plot" in shown.problem
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from autograder.results.model import (
     Place,
     Result,
 )
+from autograder.results.pictures import Picture, Pictures
 from autograder.sources import Cell, Source
 from autograder.spec.compiled import Hint, Key, PublicSpec
 from autograder.spec.manifest import Function, Manifest, Question
@@ -87,11 +88,14 @@ def unscored(student, status="unreadable", message="It is a PDF."):
 def saturated(text):
     """A result and its sources with `text` wherever a student has a say."""
     place = Place(text, 1, 1, text, text)
+    drawn = Picture((0, 1), (0, 1), x_label=text, y_label=text, title=text)
     area = replace(
         DOUBLED,
         mistake=None,
         hint=text,
-        failure=Failure(text, "A check.", text, text, text, (place,)),
+        failure=Failure(
+            text, "A check.", text, text, text, (place,), pictures=Pictures(((drawn, drawn),))
+        ),
         definition=place,
         notes=(text,),
         override=Override(4.0, text),

@@ -18,6 +18,7 @@ from report_samples import (
 
 from autograder.reports import feedback, pages, plot
 from autograder.reports.feedback import Extra, ManualItem
+from autograder.reports.frame import HEIGHT, WIDTH
 from autograder.results import scoring
 from autograder.results.model import Answer, Curve, Failure, Override, Place
 from autograder.sources import Cell, Source
@@ -160,6 +161,8 @@ def test_hidden_characters_are_replaced():
     ("got", "panels", "gaps"),
     [
         ((6.0, 4.0, 2.0), 1, False),
+        ((3.0, 2.000001, 1.0), 2, False),
+        ((300.0, 200.0, 100.0), 2, False),
         ((0.0, 0.0), 1, False),
         ((None, None), 1, True),
         ((3.0, 1e299, -1e299, None), 2, True),
@@ -167,12 +170,15 @@ def test_hidden_characters_are_replaced():
         ((), 1, False),
     ],
 )
-def test_any_curve_stays_inside_its_frame(got, panels, gaps):
-    drawn = plot.draw(Curve("areas", got, (3.0, 2.0, 1.0)))
-    assert (len(drawn.panels), drawn.has_gaps) == (panels, gaps)
-    points = re.findall(r"[ML]([\w.-]+) ([\d.-]+|nan|inf)", "".join(drawn.panels))
+def test_any_curve_stays_inside_its_frame_and_looks_other_than_the_expected(got, panels, gaps):
+    [figure] = plot.figures(replace(DOUBLED, curve=Curve("areas", got, (3.0, 2.0, 1.0))))
+    [row] = figure.rows
+    assert (len(row), "A cross" in figure.caption) == (panels, gaps)
+    points = re.findall(r"[ML]([\w.-]+) ([\d.-]+|nan|inf)", "".join(row))
     assert points
-    assert all(0 <= float(x) <= 320 and 0 <= float(y) <= 174 for x, y in points)
+    assert all(0 <= float(x) <= WIDTH and 0 <= float(y) <= HEIGHT for x, y in points)
+    lines = re.findall(r'class="(?:got|expected)"[^>]* d="([^"h]*)"', "".join(row))
+    assert len(set(lines)) > 1 or not any(got)
 
 
 class Bracketing(dict):
