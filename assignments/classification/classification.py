@@ -120,44 +120,20 @@ def precision_recall(y, predicted):
 missed_by_size = None
 
 
-quiz_answers = {
+quiz_answers = {  # quiz 5175d8
+    # Each student has their own questions. First write your id here, between quotes.
+    # Use the id under which you hand in your work, and keep it once you have answered.
+    # In the notebook, run this cell and the next one to see your questions.
+    # In the script, save and run: python check.pyz --quiz
+    "student_id": None,
     # Practice, not graded. A tumour's margin is 0. What probability does the model give it?
     # (A number.)
     "practice_margin": None,
-    # Which of these are classification problems? (Select all that apply.)
-    #   a) Predicting a tumour's size next year
-    #   b) Predicting whether a loan will be repaid
-    #   c) Grouping patients, with no groups given
-    #   d) Predicting which of three diseases a patient has
     "which_classification": None,
-    # The model gives h = 0.7 for a tumour. What does it claim?
-    #   a) 70% of the tumour is malignant
-    #   b) The model is right on 70% of all tumours
-    #   c) About 70% of tumours like this one are malignant
-    #   d) The tumour is larger than 70% of the others
     "reading_h": None,
-    # A model's margin is −6 + 0.4 × size. At what size is the probability 0.5? (A number.)
     "boundary_size": None,
-    # Which example has the largest log loss?
-    #   a) y = 0, h = 0.99
-    #   b) y = 1, h = 0.99
-    #   c) y = 1, h = 0.1
-    #   d) y = 0, h = 0.5
     "largest_loss": None,
-    # Of 100 tumours, 30 are malignant. A model calls 24 malignant, and is right about 18 of
-    # those. What is its precision, from 0 to 1? (A number.)
     "precision_by_hand": None,
-    # You now call a tumour malignant above a probability of 0.2, in place of 0.5. What is
-    # certain?
-    #   a) Precision rises
-    #   b) Recall falls
-    #   c) The log loss falls
-    #   d) Recall does not fall
     "lower_threshold": None,
-    # One tumour in 100 is malignant. A model calls every tumour benign. Which is true?
-    #   a) It is right 99% of the time, and its recall is 0.99
-    #   b) It is right 99% of the time, and its recall is 0
-    #   c) It is right 1% of the time, and its recall is 0
-    #   d) It is right 1% of the time, and its recall is 1
     "rare_disease": None,
 }

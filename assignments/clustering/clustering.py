@@ -95,44 +95,20 @@ def plot_clusters(X, labels, centroids):
     raise NotImplementedError
 
 
-quiz_answers = {
+quiz_answers = {  # quiz 9ec8c0
+    # Each student has their own questions. First write your id here, between quotes.
+    # Use the id under which you hand in your work, and keep it once you have answered.
+    # In the notebook, run this cell and the next one to see your questions.
+    # In the script, save and run: python check.pyz --quiz
+    "student_id": None,
     # Practice, not graded. A cluster on a line holds the points 1, 2 and 6. Where does its
     # centroid move to? (A number.)
     "practice_mean": None,
-    # Which of these must you give to k-means? (Select all that apply.)
-    #   a) The examples, as rows of numbers
-    #   b) The right cluster of some examples
-    #   c) The number of clusters
-    #   d) A learning rate
     "what_is_given": None,
-    # Two headlines have the same words in a different order. What does k-means see?
-    #   a) Two points that are far apart
-    #   b) The same point twice
-    #   c) Two points that are close, but not equal
-    #   d) Two points with different numbers of features
     "same_bag": None,
-    # What is the Euclidean distance from (1, 2) to (6, 14)? (A number.)
     "distance_by_hand": None,
-    # The points on a line are 0, 2, 5, 7 and 12, and the centroids are at 1 and 6. You assign
-    # the points and move the centroids, once. Where is the second centroid now? (A number.)
     "round_by_hand": None,
-    # Two runs with the same k and different seeds give different clusters. What should you
-    # do?
-    #   a) Look for a bug, since that cannot happen
-    #   b) Average the two runs' labels
-    #   c) Keep the run that took more rounds
-    #   d) Keep the run with the smaller spread
     "two_runs": None,
-    # Why can you not choose k by taking the one with the smallest spread?
-    #   a) The spread is smallest when every point has its own cluster
-    #   b) The spread is smallest when k is 1
-    #   c) The spread is the same for every k
-    #   d) The spread cannot be worked out without the true labels
     "larger_k": None,
-    # One headline gets the label 0, and another gets 3. What does that tell you?
-    #   a) The first is more important
-    #   b) They are further apart than headlines with the labels 0 and 1
-    #   c) Only that they are in different clusters
-    #   d) They have no word in common
     "label_numbers": None,
 }

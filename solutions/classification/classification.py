@@ -261,11 +261,14 @@ missed_by_size = int(tumours.loc[tumours["size"] < 20, "malignant"].sum())
 # %% [markdown]
 # ## 7. Quiz
 #
-# Replace each `None` with your answer: a letter such as `"b"`, several letters such as `"a, c"`, or
-# a number. The check tells you only whether each graded answer is there and well formed.
+# You have questions of your own. Write your id in the cell below, and run it and the next one to
+# see them. Then replace each `None` with your answer: a letter such as `"b"`, several letters such
+# as `"a, c"`, or a number. Run the cell again, and then its check, which tells you only whether
+# each graded answer is there and well formed.
 
 # %%
 quiz_answers = {
+    "student_id": "staff",
     "which_classification": "b, d",
     "reading_h": "c",
     "boundary_size": 15,

@@ -192,11 +192,14 @@ def plot_clusters(X, labels, centroids):
 # %% [markdown]
 # ## 7. Quiz
 #
-# Replace each `None` with your answer: a letter such as `"b"`, several letters such as `"a, c"`, or
-# a number. The check tells you only whether each graded answer is there and well formed.
+# You have questions of your own. Write your id in the cell below, and run it and the next one to
+# see them. Then replace each `None` with your answer: a letter such as `"b"`, several letters such
+# as `"a, c"`, or a number. Run the cell again, and then its check, which tells you only whether
+# each graded answer is there and well formed.
 
 # %%
 quiz_answers = {
+    "student_id": "staff",
     "what_is_given": "a, c",
     "same_bag": "b",
     "distance_by_hand": 13,
