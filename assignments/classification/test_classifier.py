@@ -31,7 +31,7 @@ def test_probabilities(student, reference, problem, alpha, num_iters):
 def test_predictions(student, reference):
     """predict gives 1 where the probability is above 0.5, and 0 where it is below."""
     got, want = (fitted(each, *STEP) for each in (student, reference))
-    new = cases.with_margins([-2, 0, 0.1, 0.2, 0.3, 0.5, 3], y=[])[0]
+    new = cases.with_margins([-2, 0.01, 0.1, 0.2, 0.3, 0.5, 3], y=[])[0]
     expect(got.predict(new), want.predict(new), "The prediction")
 
 

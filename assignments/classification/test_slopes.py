@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given
 
-from autograder.checks import check, expect
+from autograder.checks import agrees, check, expect, rule_out
 
 # A central difference is off by about ε² and by rounding. For the allowed ε, both are far less.
 MEASURED = 1e-5
@@ -25,6 +25,16 @@ def steep_bowl(theta):
     return 1e6 * sum(value**2 for value in theta)
 
 
+def expect_slopes(got, want):
+    """Each student picks their own ε, so a mistake is known by its kind and not by its numbers."""
+    if not agrees(got, want, atol=MEASURED):
+        size, right_size = math.hypot(*abs(got)), math.hypot(*want)
+        rule_out("slopes-all-zero", len(got) and size == 0)
+        tiny = 0 < size < 0.003 * right_size
+        rule_out("slopes-not-divided", tiny and agrees(got / size, want / right_size, atol=1e-4))
+    expect(got, want, "The gradient", atol=MEASURED)
+
+
 @check("numerical_gradient", points=7, examples=2)
 @pytest.mark.parametrize("f", [sum_of_cubes, wave_of_sum])
 @given(theta=points)
@@ -32,8 +42,7 @@ def steep_bowl(theta):
 @example(theta=np.array([0.5]))
 def test_slopes(student, reference, f, theta):
     """The slopes of any function are measured."""
-    want = reference.numerical_gradient(f, theta)
-    expect(student.numerical_gradient(f, theta), want, "The gradient", atol=MEASURED)
+    expect_slopes(student.numerical_gradient(f, theta), reference.numerical_gradient(f, theta))
 
 
 @check("numerical_gradient", points=3)

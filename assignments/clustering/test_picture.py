@@ -16,6 +16,7 @@ def panel_of(rows, X, panels):
     if not own:
         rule_out("plot-all-together", any(panel.has_marks(X) for panel in panels))
         rule_out("plot-axes-swapped", any(panel.has_marks(X[rows, ::-1]) for panel in panels))
+        rule_out("plot-two-rows", any(panel.has_marks(X[rows][:2].T) for panel in panels))
         rule_out("plot-rows-joined", any(line_joins(panel, X[rows]) for panel in panels))
     assert own, "Each cluster should have a panel that marks just its own rows."
     return own[0]
@@ -52,4 +53,5 @@ def test_centroids_are_shown(student, case):
 def test_panels_have_titles(student):
     """Each panel has a title."""
     panels = student.plot_clusters(*tables.fixed(tables.make_clusters, 5, 2, 2))
-    assert all(panel.title for panel in panels if len(panel.marks))
+    titles = [panel.title for panel in panels if len(panel.marks)]
+    assert all(titles), "Each panel should have a title."

@@ -15,6 +15,7 @@ def rows(array):
 
 @check("random_start", points=5, examples=3)
 @given(X=tables.drawn(tables.make_points, (5, 8), (2, 4)), seed=tables.seeds)
+@example(X=MANY[:4], seed=0)
 @example(X=MANY, seed=0)
 def test_different_rows_of_x(student, X, seed):
     """The start is k different rows of X."""
