@@ -71,7 +71,8 @@ def check(*parts: str) -> None:
             # Remarks on the whole file would be about cells that have since been corrected.
             terminal.show(console, msgspec.structs.replace(result, notes=()), everything=True)
             for remark in _remarks(result, parts):
-                console.print(terminal.indented(terminal.plain(remark, "yellow")))
+                # Jupyter's yellow is too pale to read on its white page.
+                console.print(terminal.indented(terminal.plain(remark, "bold")))
     if os.environ.get("NBGRADER_EXECUTION") == "validate" and not own_work.all_passed(result):
         raise NotPassed(captured.get())
     print(captured.get(), end="")
