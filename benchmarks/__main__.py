@@ -11,9 +11,9 @@ from pathlib import Path
 import click
 
 from autograder.grading.workers import cores
-from benchmarks import commands, grading
+from benchmarks import commands, grading, own_notebooks
 
-SECTIONS = ("grading", "home", "commands")
+SECTIONS = ("grading", "notebooks", "home", "commands")
 
 
 @click.command()
@@ -33,6 +33,8 @@ def main(sections, seed):
             grading.classes(folder / "classes", seed, autograde)
             grading.inside_nbgrader(folder / "nbgrader", seed, autograde + feedback)
             commands.on_graded_classes(folder / "classes")
+        if "notebooks" in sections:
+            own_notebooks.compare(folder / "notebooks", seed)
         if "home" in sections:
             commands.at_home(folder / "home", seed)
         if "commands" in sections:

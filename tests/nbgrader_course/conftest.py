@@ -2,6 +2,7 @@
 
 import pytest
 from nbgrader_school import NAME, School
+from plain_course import PlainSchool
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +19,29 @@ def school(generated, tmp_path, monkeypatch):
     for name, value in copy.environment.items():
         monkeypatch.setenv(name, value)
     return copy
+
+
+@pytest.fixture(scope="session")
+def plain_generated(tmp_path_factory):
+    school = PlainSchool(tmp_path_factory.mktemp("plain"))
+    school.generate()
+    return school
+
+
+@pytest.fixture(scope="session")
+def grade_plain(quick_cli):
+    """Runs our command on `ps`, and gives what it printed."""
+
+    def run(school, *options, code=0):
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in school.environment.items():
+                patch.setenv(name, value)
+            arguments = ("grade", "ps", "--nbgrader", school.root, "--jobs", 1, *options)
+            return " ".join(quick_cli(*arguments, code=code).output.split())
+
+    return run
+
+
+@pytest.fixture
+def plain(plain_generated, tmp_path):
+    return plain_generated.copy(tmp_path)

@@ -184,7 +184,8 @@ class AutogradeExporter(_Plugin, NotebookExporter):
         assignment, runner = self._plain[name]
         if (name, student) not in self._graded:
             self._graded.add((name, student))
-            self._report(assignment.enter(assignment.errand(student).run(runner)))
+            errand = assignment.errand(student, self.parent.coursedir.notebook_id)
+            self._report(assignment.enter(errand.run(runner)))
         graded: Path = assignment.folders.of("autograded", student) / Path(path).name
         return graded.read_text("utf-8")
 

@@ -2,7 +2,6 @@
 
 import ctypes
 import importlib
-import io
 import os
 import signal
 import sys
@@ -13,6 +12,7 @@ from autograder.sandbox import scratch, server
 from autograder.sandbox.child import serve
 from autograder.sandbox.notebook import semaphores
 from autograder.sandbox.notebook.access import PROGRAM_FOLDERS, NotebookConfinement
+from autograder.sandbox.notebook.libraries import FIRST_USES
 from autograder.sandbox.notebook.messages import HOME, WORK
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -54,8 +54,8 @@ class NotebookChildren(server.Children):
         # If it fails here, it fails for the notebook in its turn.
         with suppress(Exception, SystemExit):
             importlib.import_module(library)
-            if library == "matplotlib.pyplot":
-                _draw_once()
+            if library in FIRST_USES:
+                FIRST_USES[library]()
 
     def reset(self) -> None:
         scratch.clear(f"{self.root}/scratch")
@@ -81,17 +81,6 @@ class NotebookChildren(server.Children):
             while True:
                 os.waitpid(-child, 0)
         return status
-
-
-def _draw_once() -> None:
-    """The first figure takes several times as long as the next. pyplot is left untouched."""
-    from matplotlib.figure import Figure
-
-    figure = Figure()
-    axes = figure.subplots()
-    axes.plot([0, 1], "o-", label="line")
-    axes.legend(title="$x^2$")
-    figure.savefig(io.BytesIO(), format="png", bbox_inches="tight")
 
 
 def main() -> None:

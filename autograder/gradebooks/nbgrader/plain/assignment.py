@@ -1,9 +1,12 @@
 """Grades one student of a plain assignment, before and after a worker runs their notebooks."""
 
+import fnmatch
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from nbgrader.api import MissingEntry
 from sqlalchemy.exc import OperationalError
 
 from autograder.gradebooks.nbgrader import lateness
@@ -55,15 +58,15 @@ class PlainAssignment:
         """A digest of all that the student's scores depend on."""
         return digest(self.setup.fingerprint, (handed_in or self._handed_in(student)).digest())
 
-    def errand(self, student: str) -> Execution:
-        """Reads and sanitises a submission. Nothing is written."""
+    def errand(self, student: str, pattern: str = "*") -> Execution:
+        """Reads and sanitises the notebooks whose names match. Nothing is written."""
         folder, handed_in = self.folders.of("submitted", student), self._handed_in(student)
         waiting = self._waiting[student] = _Waiting(handed_in)
         try:
             waiting.timestamp, problem = lateness.handed_in_at(folder), ""
         except ValueError:
             problem = f"{TIMESTAMP} holds no date, so it is not known when this was handed in"
-        for name in self.gradebook.notebooks:
+        for name in fnmatch.filter(self.gradebook.notebooks, pattern):
             sheet = Sheet(name, self.setup.steps.resources(student, name, folder), problem=problem)
             waiting.sheets[name] = sheet
             if name in handed_in.notebooks:
@@ -117,11 +120,11 @@ class PlainAssignment:
             if not (top := name.partition("/")[0]).endswith(".ipynb")
             and top not in (TIMESTAMP, SECRET)
         }
+        others = [folder / f"{name}.ipynb" for name in book.notebooks.keys() - waiting.sheets]
+        changes |= {path.name: path.read_bytes() for path in others if path.exists()}
         files.replace_folder(folder, {**handed_in.files, **self.setup.supplied, **changes})
-        old = self.records.read(student)
-        scorer = Scorer(self.setup, book, student, bool(old and old.upload == handed_in.digest()))
-        book.update_or_create_student(student)
-        book.update_or_create_submission(book.name, student, timestamp=waiting.timestamp)
+        scorer = Scorer(self.setup, book, student, self._graded_before(student, waiting))
+        book.add_rows(student, waiting.timestamp)
         written = {}
         for name, sheet in waiting.sheets.items():
             sheet.resources["metadata"]["path"] = str(folder)
@@ -147,8 +150,20 @@ class PlainAssignment:
         book.commit()
         for name, content in written.items():
             (folder / name).write_bytes(content)
-        self.records.write(result, handed_in.digest())
+        if others:
+            self.records.forget(student)
+        else:
+            self.records.write(result, handed_in.digest())
         return result
+
+    def _graded_before(self, student: str, waiting: _Waiting) -> bool:
+        """Whether this very work was. If stock nbgrader graded it, only its timestamp tells."""
+        if old := self.records.read(student):
+            return old.upload == waiting.handed_in.digest()
+        with suppress(MissingEntry):
+            before = self.gradebook.find_submission(self.gradebook.name, student).timestamp
+            return bool(before and before == waiting.timestamp)
+        return False
 
 
 def _brief(error: Exception) -> str:

@@ -111,8 +111,9 @@ class PlainRun:
         write_all(folder, {"report.html": report.encode(errors="replace")})
         written = (
             f"Wrote the gradebook, the autograded notebooks and {folder / 'report.html'}.\n"
-            f"The scores here are of the test cells alone. Next, mark the rest in formgrader, "
-            f"and run: nbgrader generate_feedback {name}"
+            "The scores here are of the test cells alone, which a student's code can tamper with, "
+            "as under nbgrader. It cannot tamper with autograder's own checks.\n"
+            f"Next, mark the rest in formgrader, and run: nbgrader generate_feedback {name}"
         )
         root = self._folders.root
         return Summary(results, reused, root, self._skipped, warnings=self._notes, reading=written)

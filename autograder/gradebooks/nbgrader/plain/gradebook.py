@@ -4,9 +4,11 @@ Each would otherwise connect anew, make a query for each cell, and commit for ea
 takes longer than most notebooks run.
 """
 
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
@@ -87,6 +89,14 @@ class SharedGradebook(api.Gradebook):  # type: ignore[misc]
         for row in list(self.db.identity_map.values()):
             if isinstance(row, api.SubmittedNotebook | api.SubmittedAssignment):
                 self.db.expire(row)
+
+    def add_rows(self, student: str, timestamp: datetime | None) -> None:
+        """Enrols a student and enters their submission, where that is yet to be done."""
+        self.update_or_create_student(student)
+        with warnings.catch_warnings():
+            # nbgrader builds the rows before it adds them to the session, which is harmless.
+            warnings.filterwarnings("ignore", "Object of type .* not in session")
+            self.update_or_create_submission(self.name, student, timestamp=timestamp)
 
     def find_source_cell(self, name: str, notebook: str, assignment: str) -> Any:
         cell = self.notebooks[notebook].cells.get(name)

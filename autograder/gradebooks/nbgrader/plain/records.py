@@ -38,5 +38,8 @@ class Records:
         text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False)
         write_all(self._folder, {f"{result.student}.json": text.encode(errors="replace")})
 
+    def forget(self, student: str) -> None:
+        (self._folder / f"{student}.json").unlink(missing_ok=True)
+
     def _notebooks(self, student: str) -> str:
         return digest_files(self._folders.of("autograded", student).glob("*.ipynb"))
