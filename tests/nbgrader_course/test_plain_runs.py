@@ -36,6 +36,8 @@ def test_a_source_that_fails_here_stops_the_run_and_names_each_cause(plain, grad
     path = plain.root / "nbgrader_config.py"
     path.write_text(path.read_text().replace("doubles", "sums"))
     plain.configure(f"c.ConfinedNotebooks.readable = ['{outside}']")
+    # As with autotests, the test that counts is the one in the gradebook.
+    edit_source(plain, "doubles", "### AUTOTEST double(2)\nassert False")
     grade_plain(plain)
     assert plain.scores("ann") == FULL
 
@@ -118,6 +120,12 @@ def test_formgraders_button_and_nbgraders_options_use_the_same_engine(plain, gra
     assert plain.scores("ann") == [0, 3, 1]
     assert plain.autograded("ann", "p2.ipynb").read_bytes() == before
 
+    plain.submit("bob", timestamp=LATE)
+    zero = ("--AssignLatePenalties.plugin_class=nbgrader.plugins.LateSubmissionPlugin",)
+    zero += ("--LateSubmissionPlugin.penalty_method=zero",)
+    assert "Skipping existing assignment" in plain.nbgrader("autograde", "ps", *zero)
+    assert (plain.scores("bob"), plain.rows("bob")["p1"]) == (FULL, 5)
+
     plain.submit("cy", double="double = abs")
     options = ("--no-execute", "--AutogradeApp.permissions=640")
     plain.nbgrader("autograde", "ps", "--student", "cy", *options)
@@ -131,6 +139,8 @@ def test_a_cluster_gives_the_same_scores(plain, grade_plain):
     plain.submit("ann")
     plain.submit("bob", total=f"open('{plain.root}/gradebook.db'); total = 6")
     plain.configure("c.CourseDirectory.groupshared = True")
+    with plain.gradebook() as book:
+        book.update_or_create_notebook("p2", "ps", kernelspec="{}")
     options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
     with distributed.LocalCluster(
         n_workers=1, threads_per_worker=1, processes=False, **options
