@@ -11,9 +11,9 @@ from pathlib import Path
 import click
 
 from autograder.grading.workers import cores
-from benchmarks import commands, grading, own_notebooks
+from benchmarks import commands, fitting, grading, own_notebooks
 
-SECTIONS = ("grading", "notebooks", "home", "commands")
+SECTIONS = ("grading", "fitting", "notebooks", "home", "commands")
 
 
 @click.command()
@@ -35,6 +35,8 @@ def main(sections, seed):
             commands.on_graded_classes(folder / "classes")
         if "notebooks" in sections:
             own_notebooks.compare(folder / "notebooks", seed)
+        if "fitting" in sections:
+            fitting.beside_earlier(folder / "fitting", seed)
         if "home" in sections:
             commands.at_home(folder / "home", seed)
         if "commands" in sections:

@@ -60,7 +60,7 @@ _TEXTS = [cell for cell in lesson.cells(ASSIGNMENT) if cell.role == "text"]
 _PICTURE = base64.b64encode(random.Random(0).randbytes(20_000)).decode()
 
 
-def _code(source, meta=None):
+def code_cell(source, meta=None):
     cell = lesson.notebook_cell(lesson.LessonCell("given", source), "") | {"metadata": meta or {}}
     if "plt.show()" in source:
         shown = {"output_type": "display_data", "metadata": {}, "data": {"image/png": _PICTURE}}
@@ -71,9 +71,9 @@ def _code(source, meta=None):
 def notebook(code, tests=ASSERTS):
     """With nbgrader's metadata, which the other graders pass over."""
     cells = [lesson.notebook_cell(text, "") for text in _TEXTS]
-    cells += [_code(LOAD), *(_code(code[n], metadata(n, solution=True)) for n in tests)]
-    cells += map(_code, [FIT, code["quiz"]])
-    cells += [_code(tests[name], metadata(f"test-{name}", 5, locked=True)) for name in tests]
+    cells += [code_cell(LOAD), *(code_cell(code[n], metadata(n, solution=True)) for n in tests)]
+    cells += map(code_cell, [FIT, code["quiz"]])
+    cells += [code_cell(tests[name], metadata(f"test-{name}", 5, locked=True)) for name in tests]
     return lesson.notebook_text([cell | {"id": f"c{n}"} for n, cell in enumerate(cells)])
 
 
@@ -97,5 +97,5 @@ def filled_in(handout, code):
         if bound := re.match(r"def (\w+)|(quiz)_answers", cell["source"]):
             cell["source"] = code[bound[1] or bound[2]]
         elif cell["cell_type"] == "code":
-            cell["outputs"] = _code(cell["source"])["outputs"]
+            cell["outputs"] = code_cell(cell["source"])["outputs"]
     return lesson.notebook_text(cells)
