@@ -14,6 +14,8 @@ MAX_BYTES = 32 << 20
 FILE_BYTES = 16 << 20
 # So that the longest path is one that the system accepts.
 MAX_DEPTH = 12
+# The date of a folder that has no subfolder, and whose deleted files are all gone.
+_NOTHING_DELETED = 1_000_000
 
 
 def fill(root: Path, data: Mapping[str, bytes]) -> None:
@@ -77,18 +79,32 @@ def overflowing(root: Path, pid: int, closely: bool) -> bool:
     """Only an unconfined child can open a file and leave no trace, which `closely` looks for."""
     if _untouched(root):
         return closely and exceeds(_open_unlinked(pid).values())
-    return exceeds(sizes(root, [pid]))
+    folder = f"{root}/scratch"
+    if os.stat(folder).st_mtime == _NOTHING_DELETED:
+        return exceeds(chain(_open_unlinked(pid).values(), _listed(folder)))
+    # A memory map takes long to read, so it is read again only if a file may have been deleted.
+    os.utime(folder, (_NOTHING_DELETED, _NOTHING_DELETED))
+    unlinked = _unlinked(folder, [pid], FILE_BYTES)
+    with os.scandir(folder) as entries:
+        if unlinked or any(entry.is_dir(follow_symlinks=False) for entry in entries):
+            os.utime(folder)
+    return exceeds(chain(unlinked.values(), _listed(folder)))
 
 
 def sizes(root: Path, pids: Iterable[int], largest: int = FILE_BYTES) -> Iterator[int]:
     """The size of each entry of the folder, and of each deleted file that `pids` still hold."""
     folder = f"{root}/scratch"
+    return chain(_unlinked(folder, pids, largest).values(), _listed(folder))
+
+
+def _unlinked(folder: str, pids: Iterable[int], largest: int) -> dict[int, int]:
     unlinked: dict[int, int] = {}
     for pid in pids:
+        # The open ones come first, since a file may be mapped and closed meanwhile.
+        unlinked |= _open_unlinked(pid)
         # A file that is only mapped cannot be measured, so it counts as the largest there can be.
-        mapped = dict.fromkeys(_mapped_unlinked(pid, folder), largest)
-        unlinked = mapped | unlinked | _open_unlinked(pid)
-    return chain(unlinked.values(), _listed(folder))
+        unlinked = dict.fromkeys(_mapped_unlinked(pid, folder), largest) | unlinked
+    return unlinked
 
 
 def exceeds(found: Iterable[int], files: int = MAX_FILES, most: int = MAX_BYTES) -> bool:
@@ -124,6 +140,7 @@ def _open_unlinked(pid: int) -> dict[int, int]:
 def _mapped_unlinked(pid: int, folder: str) -> Iterator[int]:
     """The inodes of the folder's former files that the process has mapped into its memory."""
     with suppress(OSError):
-        for line in Path(f"/proc/{pid}/maps").read_bytes().split(b"\n"):
+        mapped = Path(f"/proc/{pid}/maps").read_bytes()
+        for line in mapped.split(b"\n") if b" (deleted)" in mapped else ():
             if line.endswith(b" (deleted)") and os.fsencode(folder) in line:
                 yield int(line.split()[4])

@@ -11,7 +11,7 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 
 import msgspec
@@ -19,13 +19,14 @@ from msgspec import Raw, Struct
 
 from autograder.loading.plan import Plan
 from autograder.sandbox import scratch, wire
-from autograder.sandbox.child import serve
+from autograder.sandbox.child import blanks, serve
 from autograder.sandbox.child.host import Host, preload
 from autograder.sandbox.confine import Confinement
 from autograder.sandbox.launch import Isolation, NotebookRules
 from autograder.sources import Cell, Source
 
 _PR_SET_PDEATHSIG = 1
+_FEW_CHILDREN = 3
 _libc = ctypes.CDLL(None)
 
 # Touches what students' code often uses. Every handout holds it, so it must compute nothing.
@@ -70,6 +71,11 @@ class Children:
     def preload(self, library: str) -> None:
         preload(library)
 
+    def prepare_for_many(self) -> None:
+        """Does what pays only over many children."""
+        if "matplotlib.pyplot" in sys.modules:
+            blanks.make()
+
     def reset(self) -> None:
         """Removes all that the last child left."""
         scratch.reset(self.root)
@@ -107,7 +113,7 @@ def main(kind: type[Children] = Children) -> None:
 
 def _serve(control: socket.socket, children: Children) -> None:
     preloaded = set()
-    while True:
+    for forked in count():
         libraries, channels, _, _ = socket.recv_fds(control, 1 << 16, 1)
         if not channels:
             return
@@ -115,6 +121,8 @@ def _serve(control: socket.socket, children: Children) -> None:
             if library not in preloaded:
                 preloaded.add(library)
                 children.preload(library)
+        if forked == _FEW_CHILDREN:
+            children.prepare_for_many()
         children.reset()
         # Otherwise a child's first collection copies every page of ours.
         gc.freeze()

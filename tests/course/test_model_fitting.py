@@ -17,8 +17,11 @@ from autograder.course.course import BUNDLED, Course
 from autograder.course.prepare import policy, prepare
 from autograder.course.samples import Composer
 from autograder.evaluation.judge import Judge
+from autograder.loading.plan import Plan
 from autograder.reports import plot
-from autograder.sandbox import canary
+from autograder.sandbox import canary, wire
+from autograder.sandbox.session import Session
+from autograder.sources import Cell, Source
 from autograder.values.codec import decode_trusted
 
 COURSE_DATA = Path(__file__).parents[3] / "shared" / "data"
@@ -241,6 +244,45 @@ def test_a_garbled_description_of_a_plot_is_a_miss(field):
     assert panels([panel])[0].has_marks([1, 2])
     with pytest.raises(CheckFailed):
         panels([panel | {field: "garbled"}])
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_blank"),
+    [
+        ("plt.gca()", True),
+        ("plt.figure('named', figsize=(9, 3)).subplots_adjust(left=0.3)", True),
+        ("plt.subplots(2, 2, sharey=True); plt.subplot(221); plt.twinx()", True),
+        ("plt.subplots(subplot_kw={'xlim': (0, 1)})", False),
+        ("plt.figure(dpi=50)", False),
+        ("plt.figure(); plt.rcParams['axes.xmargin'] = 0.4", False),
+    ],
+)
+def test_an_inherited_figure_is_just_like_a_new_one(judge, opening, is_blank):
+    code = f"""
+import matplotlib.pyplot as plt
+from autograder.sandbox.child import blanks, figures
+
+def draw(inherit):
+    before = len(blanks._axes)
+    if not inherit:
+        blanks._figures.clear()
+    with figures.watching() as gallery:
+        {opening}
+        plt.plot([1, 5, 2], 'o-')
+        every = plt.gcf().axes
+        seen = [gallery.panels(), plt.get_figlabels(), [a.bbox.bounds for a in every]]
+    return repr(seen), len(blanks._axes) < before
+"""
+    plan = Plan((Source("draw.py", (Cell(None, code),)),), {"draw": ("draw",)})
+
+    def drawn(inherit):
+        with Session(judge.sandbox, plan, 10, judge.spec.libraries) as session:
+            [reply] = session.run("draw", [wire.request("draw", "call", [inherit])])
+        return wire.outcome(reply).value
+
+    # A server makes blanks only once it has forked a few children.
+    new, *_ = (drawn(inherit=False) for _ in range(3))
+    assert drawn(inherit=True) == (new[0], is_blank)
 
 
 def test_a_wrong_helper_blocks_the_joint_part_and_spares_its_caller(grade):

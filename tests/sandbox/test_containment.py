@@ -204,6 +204,26 @@ def test_a_deleted_file_counts_while_it_is_mapped(sandboxes):
     assert stop.value.reason == "files"
 
 
+@pytest.mark.parametrize("folder", [".", "inner"])
+def test_a_file_counts_when_it_is_deleted_after_the_folder_was_looked_at(sandboxes, folder):
+    body = f"""
+        import ctypes, time
+        os.makedirs({folder!r}, exist_ok=True)
+        files = [open(f"{folder}/{{n}}", "w+") for n in range(3)]
+        for step in ("delete", "map"):
+            time.sleep(0.1)
+            for file in files:
+                if step == "delete":
+                    os.unlink(file.name)
+                else:
+                    ctypes.CDLL(None).mmap(None, 1, 1, 1, file.fileno(), None)
+                    file.close()
+    """
+    with pytest.raises(Stop) as stop:
+        attempt(sandboxes[0], body)
+    assert stop.value.reason == "files"
+
+
 def test_a_library_may_set_a_timer_as_matplotlib_does_while_it_lists_fonts(sandboxes):
     body = "import threading\nt = threading.Timer(5, print)\nt.start()\nt.cancel()\nreturn 1"
     assert attempt(sandboxes[0], body).value == 1

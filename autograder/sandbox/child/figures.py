@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from autograder.sandbox.child import blanks
+
 _MAX_PANELS = 8
 _MAX_LINES = 1_000
 _MAX_POINTS = 10_000
@@ -81,7 +83,7 @@ def watching() -> Iterator[Gallery]:
     from matplotlib.backend_bases import FigureCanvasBase
     from matplotlib.figure import Figure
 
-    gallery, construct = Gallery(), Figure.__init__
+    gallery, construct, new_manager = Gallery(), Figure.__init__, pyplot.new_figure_manager
 
     def noted(figure: Any, *args: Any, **options: Any) -> None:
         construct(figure, *args, **options)
@@ -94,6 +96,8 @@ def watching() -> Iterator[Gallery]:
         undo.callback(matplotlib.interactive, matplotlib.is_interactive())
         for owner, name, stand_in in (
             (Figure, "__init__", noted),
+            (Figure, "add_subplot", blanks.add_subplot(Figure.add_subplot)),
+            (pyplot, "new_figure_manager", blanks.new_figure_manager(new_manager, gallery.add)),
             (Figure, "savefig", _publish),
             (Figure, "show", _publish),
             (Figure, "tight_layout", _skip),
@@ -143,7 +147,9 @@ def _panel(figure: Any, twins: list[Any]) -> Panel:
     found["levels"], found["levels_shown"] = _count_levels(flat)
     for axes in flat:
         for kind, points in _drawn(axes):
-            points = np.ma.filled(np.ma.asarray(points, float), np.nan).reshape(-1, 2)
+            if isinstance(points, np.ma.MaskedArray):
+                points = np.ma.filled(points.astype(float), np.nan)
+            points = np.asarray(points, float).reshape(-1, 2)
             if len(points := points[np.isfinite(points).all(axis=1)]):
                 found[kind].append(_thinned(points, _MAX_POINTS))
     found["marks"] = np.concatenate(found["marks"])[:_MAX_POINTS]
@@ -168,8 +174,9 @@ def _joined(texts: list[str]) -> str:
 
 def _thinned(points: np.ndarray, most: int) -> np.ndarray:
     """Evenly, and keeping both ends."""
-    rows = np.linspace(0, len(points) - 1, min(most, len(points)))
-    return np.take(points, rows.round().astype(int), axis=0)
+    if len(points) <= most:
+        return points
+    return np.take(points, np.linspace(0, len(points) - 1, most).round().astype(int), axis=0)
 
 
 def _count_levels(every: list[Any]) -> tuple[int, int]:

@@ -57,6 +57,9 @@ class NotebookChildren(server.Children):
             if library in FIRST_USES:
                 FIRST_USES[library]()
 
+    def prepare_for_many(self) -> None:
+        """A notebook makes its own figures."""
+
     def reset(self) -> None:
         scratch.clear(f"{self.root}/scratch")
         for name in (WORK, HOME):
