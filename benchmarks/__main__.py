@@ -13,13 +13,14 @@ import click
 from autograder.grading.workers import cores
 from benchmarks import commands, fitting, grading, own_notebooks
 
-SECTIONS = ("grading", "fitting", "notebooks", "home", "commands")
+SECTIONS = ("grading", "appeals", "fitting", "notebooks", "home", "commands")
 
 
 @click.command()
 @click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
 @click.option("--seed", type=int, help="Of the generated class. Default: a new one.")
-def main(sections, seed):
+@click.option("--size", default=10_000, help="Of the class in the section `appeals`.")
+def main(sections, seed, size):
     sections, seed = sections or SECTIONS, seed or secrets.randbelow(10**6)
     print(f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}, seed {seed}")
     # A peer without its bytecode would look much slower than it is.
@@ -32,11 +33,12 @@ def main(sections, seed):
             autograde, feedback = grading.peer_rates(folder / "peers", seed)
             grading.classes(folder / "classes", seed, autograde)
             grading.inside_nbgrader(folder / "nbgrader", seed, autograde + feedback)
-            commands.on_graded_classes(folder / "classes")
         if "notebooks" in sections:
             own_notebooks.compare(folder / "notebooks", seed)
         if "fitting" in sections:
             fitting.beside_earlier(folder / "fitting", seed)
+        if "appeals" in sections:
+            commands.after_grading(folder / "appeals", size, seed)
         if "home" in sections:
             commands.at_home(folder / "home", seed)
         if "commands" in sections:

@@ -86,20 +86,30 @@ def _gradebook(folder, size):
     (folder / "gradebook.csv").write_text("\n".join(lines))
 
 
-def on_graded_classes(folder, sizes=(30, 10_000)):
-    """In the folders that the grading benchmark leaves."""
-    commands = [
+def _marks(folder, size):
+    lines = ["student,adjustment", *(f"s{n:05},-10%" for n in range(0, size, 4))]
+    (folder / "late.csv").write_text("\n".join(lines))
+
+
+def after_grading(folder, size, seed):
+    """Each command on a graded class, as a share of grading it."""
+    notebooks.write_class(folder / "class", size, seed)
+    _gradebook(folder, size)
+    _marks(folder, size)
+    table(f"{size:,} students", "Seconds", "Share of `grade`", "Share of its CPU time")
+    full = None
+    for command in [
+        f"grade {NAME} class --out graded",
         "export graded --gradebook gradebook.csv --out upload.csv",
         "reproduce graded s00001",
         "override graded s00001 quiz 15 --reason appeal",
         "accept graded samuel a",
-    ]
-    table("Seconds for", *(f"{size:,} students" for size in sizes))
-    for size in sizes:
-        _gradebook(folder / str(size), size)
-    for command in commands:
-        costs = [timed(["autograder", *command.split()], cwd=folder / str(n)) for n in sizes]
-        row(f"`{command.split()[0]}`", *(f"{cost.seconds:.1f}" for cost in costs))
+        "marks graded --from late.csv",
+    ]:
+        cost = timed(["autograder", *command.split()], cwd=folder)
+        full = full or cost
+        shares = (cost.seconds / full.seconds, cost.cpu_seconds / full.cpu_seconds)
+        row(f"`{command.split()[0]}`", f"{cost.seconds:.1f}", *(f"{s:.1%}" for s in shares))
 
 
 def the_rest(folder):

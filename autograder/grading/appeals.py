@@ -3,11 +3,12 @@
 import difflib
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from autograder.course.prepare import Prepared
 from autograder.errors import UserError
 from autograder.evaluation.judge import Judge
 from autograder.grading import batch, members
-from autograder.grading.folder import with_accepted
 from autograder.grading.student import judged, loaded
 from autograder.quiz import accepting
 from autograder.reports.summary import Summary
@@ -72,9 +73,11 @@ def reproduce(store: Store, student: str) -> Result:
         raise UserError(f"{store.folder} does not hold the work of {student}. Run `grade` on it.")
     require_known("student", student, found.sources)
     with batch.opened(store, run) as (setup, sandbox):
-        prepared = with_accepted(setup.prepared, store.adjustments())
+        prepared = setup.prepared
+        keys = accepting.widened(prepared.secrets.keys, store.adjustments().accepted)
+        secrets = replace(prepared.secrets, keys=keys)
         canary.verify(sandbox)
-        judge = Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets, appeal=True)
+        judge = Judge(prepared.spec, prepared.checks, sandbox, secrets, appeal=True)
         return judged(judge, student, loaded(found.sources[student]))[0]
 
 

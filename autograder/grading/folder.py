@@ -1,62 +1,24 @@
 """A results folder as the destination of a run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace as replace_field
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from autograder.course.prepare import Prepared
 from autograder.errors import UserError
-from autograder.evaluation.judge import Judge
-from autograder.evaluation.parts.written import answer_in
 from autograder.grading import members
 from autograder.grading.loop import slim
-from autograder.grading.student import KeptWork, Task
+from autograder.grading.page_task import GradedPage, JudgedWork, PageTask
+from autograder.grading.student import KeptWork
 from autograder.grading.workers import JudgeSetup
-from autograder.intake.reading import Work
 from autograder.intake.roster import Roster
-from autograder.intake.uploads import Upload
-from autograder.quiz.answers import is_right
-from autograder.quiz.variants import own_key
-from autograder.reports import classroom, feedback, grades_csv
+from autograder.quiz.accepting import widened
+from autograder.quiz.variants import is_right
+from autograder.reports import classroom, grades_csv
 from autograder.reports.summary import Summary, named
 from autograder.results import marks, scoring
-from autograder.results.model import Override, Result, WrittenAnswer
+from autograder.results.model import Result
 from autograder.results.store import Adjustments, Run, Store
-from autograder.spec.compiled import Key
 from autograder.storage import digest
-
-
-class GradedPage(Struct, frozen=True):
-    """What a results folder stores for one student."""
-
-    result: Result
-    page: bytes
-    work: KeptWork
-
-
-class PageTask(Task[GradedPage], frozen=True, kw_only=True):
-    """Applies the staff's adjustments to one student's result, and renders the feedback."""
-
-    overrides: dict[str, Override]
-    entries: dict[str, marks.Entry]
-
-    def outcome(
-        self, judge: Judge, result: Result, work: Work, upload: Upload | KeptWork
-    ) -> GradedPage:
-        spec = judge.spec
-        written = {
-            name: WrittenAnswer(
-                answer_in(work.sources, name, spec) or "", spec.points.get(name, 0.0)
-            )
-            for name in spec.written
-        }
-        result = scoring.overridden(result, self.overrides, spec.automatic_points())
-        result = marks.applied(replace(result, written=written), self.entries)
-        keys = judge.keys if judge.reveal else None
-        page = feedback.render(result, work.sources, spec, keys).encode(errors="replace")
-        return GradedPage(result, page, KeptWork(upload.digest, work, self.identity))
 
 
 class ResultsFolder:
@@ -78,9 +40,13 @@ class ResultsFolder:
         self._require_work_for(adjustments)
         self._adjustments = adjustments.renamed(self._members.renamed)
         self._points = setup.prepared.spec.automatic_points()
-        self.setup = replace_field(setup, prepared=with_accepted(setup.prepared, adjustments))
+        self.setup, self._judging = setup, setup.fingerprint
+        self._keys = widened(setup.prepared.secrets.keys, adjustments.accepted)
         # An accepted answer concerns only those who gave it, until pages show the key.
-        self._basis = (self.setup if setup.reveal else setup).fingerprint
+        self._basis = digest(self._judging, repr(adjustments.accepted) if setup.reveal else "")
+        self._tasks = {name: self._task(name) for name in self._members.sources}
+        # Whose results follow from those that the judge gave before.
+        self._readjusted: set[str] = set()
         self._complete = store.complete_students()
         everyone = tuple(sorted([*self._members.sources, *self._members.fixed]))
         self._run = replace(run, students=everyone, skipped=tuple(self._roster.skipped))
@@ -99,31 +65,59 @@ class ResultsFolder:
                     f"of {name}. Run `grade` on their submission first."
                 )
 
+    def _task(self, student: str) -> PageTask:
+        source, adjustments = self._members.sources[student], self._adjustments
+        overrides = scoring.capped(adjustments.overrides.get(student, {}), self._points)
+        entries = adjustments.marks.get(student, {})
+        return PageTask(
+            student=student,
+            identity=source.identity,
+            source=source,
+            basis=digest(self._basis, repr((overrides, entries))),
+            judging=self._judging,
+            overrides=overrides,
+            entries=entries,
+            accepted=adjustments.accepted,
+        )
+
     def tasks(self) -> list[PageTask]:
-        tasks = []
-        for name, source in self._members.sources.items():
-            overrides = scoring.capped(self._adjustments.overrides.get(name, {}), self._points)
-            entries = self._adjustments.marks.get(name, {})
-            tasks.append(
-                PageTask(
-                    student=name,
-                    identity=source.identity,
-                    source=source,
-                    basis=digest(self._basis, repr((overrides, entries))),
-                    entries=entries,
-                    overrides=overrides,
-                )
-            )
-        return tasks
+        return list(self._tasks.values())
 
     def stored(self, student: str) -> Result | None:
+        """Where only the adjustments have changed, it gives the result that `begin` will store."""
         result = self._store.result_if_whole(student) if student in self._complete else None
-        return result if result and _quiz_stands(result, self.setup.prepared) else None
+        if not result:
+            return None
+        task, spec = self._tasks[student], self.setup.prepared.spec
+        source = task.source
+        held = source if isinstance(source, KeptWork) else self._store.kept_work(student, KeptWork)
+        if held and result.fingerprint == task.fingerprint(held) and self._quiz_stands(result):
+            return result
+        kept = self._store.kept_work(student, JudgedWork)
+        if not kept or not task.can_reuse(kept):
+            return None
+        self._readjusted.add(student)
+        return task.adjusted(kept, spec, self._keys)
+
+    def _quiz_stands(self, result: Result) -> bool:
+        """Whether the present key marks each of the student's answers as the result does."""
+        questions = self.setup.prepared.spec.questions
+        return all(
+            is_right(questions[name], answer, key) == (answer.status == "right")
+            for name, key in self._keys.items()
+            if (answer := result.answers.get(name)) and answer.status in ("right", "wrong")
+        )
 
     def begin(self, unchanged: Sequence[str]) -> None:
         self._store.begin(self._run, self._adjustments, self._members.dropped)
         if inputs := self.setup.prepared.inputs:
             self._store.save_inputs(inputs)
+        self._readjusted.intersection_update(unchanged)
+        spec, reveal = self.setup.prepared.spec, self.setup.reveal
+        for student in sorted(self._readjusted):
+            kept = self._store.work(student, JudgedWork)
+            new = self._tasks[student].page(kept, spec, self._keys, reveal)
+            self._store.save(new.result, new.page)
 
     def save(self, outcomes: Sequence[GradedPage]) -> list[Result]:
         for each in outcomes:
@@ -134,13 +128,13 @@ class ResultsFolder:
         results = [*results, *map(slim, self._members.fixed.values())]
         results.sort(key=lambda result: result.student)
         prepared, run = self.setup.prepared, replace(self._run, holds_work=True)
-        report = classroom.render(results, prepared.spec, prepared.secrets.keys, run.skipped)
+        report = classroom.render(results, prepared.spec, self._keys, run.skipped)
         self._store.finish(
             run, report, grades_csv.render(results, list(prepared.spec.points), run.absent)
         )
         return Summary(
             results,
-            reused,
+            reused - len(self._readjusted),
             self._store.folder,
             skipped=list(run.skipped),
             absent=list(run.absent),
@@ -190,25 +184,3 @@ def _marking_warnings(results: Sequence[Result]) -> Iterator[str]:
     changed = [r.student for r in results if any(each.changed for each in r.written.values())]
     if changed:
         yield f"An answer has changed since it was marked. The mark still counts: {named(changed)}."
-
-
-def with_accepted(prepared: Prepared, adjustments: Adjustments) -> Prepared:
-    """Adds the answers that staff have accepted to the quiz key."""
-
-    def widened(name: str, key: Key) -> Key:
-        variants = {v: widened(f"{name}/{v}", each) for v, each in key.variants.items()}
-        accepted = key.accepted + adjustments.accepted.get(name, ())
-        return replace(key, accepted=accepted, variants=variants)
-
-    keys = {name: widened(name, key) for name, key in prepared.secrets.keys.items()}
-    return replace_field(prepared, secrets=replace(prepared.secrets, keys=keys))
-
-
-def _quiz_stands(result: Result, prepared: Prepared) -> bool:
-    """Whether the present key marks each of the student's answers as the result does."""
-    return all(
-        is_right(prepared.spec.questions[name], answer.given, own_key(key, answer))
-        == (answer.status == "right")
-        for name, key in prepared.secrets.keys.items()
-        if (answer := result.answers.get(name)) and answer.status in ("right", "wrong")
-    )

@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from autograder.errors import UserError
 from autograder.quiz import answers as quiz
 from autograder.quiz import variants
@@ -44,6 +46,17 @@ def read(
         listed = "".join(f"\n  {choice}" for choice in choices)
         raise UserError(f"Each student has other letters. Give the words of a choice:{listed}")
     return {f"{name}/{variant}": given for variant, given in found.items()}
+
+
+def widened(keys: Mapping[str, Key], accepted: Mapping[str, tuple[str, ...]]) -> dict[str, Key]:
+    """The keys with further answers, which are by item or by item/variant."""
+
+    def one(name: str, key: Key) -> Key:
+        own = {variant: one(f"{name}/{variant}", each) for variant, each in key.variants.items()}
+        return replace(key, accepted=key.accepted + accepted.get(name, ()), variants=own)
+
+    items = {entry.partition("/")[0] for entry in accepted}
+    return {name: one(name, key) if name in items else key for name, key in keys.items()}
 
 
 def _choices(question: Question, variant: str, typed: str, wordings: Wordings) -> str:

@@ -93,6 +93,11 @@ def own_key(key: Key, answer: Answer) -> Key:
     return Key(accepted, found.tolerance, phrase(found.explanation, **found.values))
 
 
+def is_right(question: Question, answer: Answer, key: Key) -> bool:
+    """Whether `key` accepts a well-formed answer to the student's own variant."""
+    return quiz.is_right(question, answer.given, own_key(key, answer))
+
+
 def as_written(answer: Answer) -> str:
     """A well-formed answer in the letters that its choices have in the author's files."""
     if not answer.order:

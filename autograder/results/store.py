@@ -172,9 +172,10 @@ class Store:
         if inputs != self.inputs():
             self.write(_INPUTS, msgspec.msgpack.encode(inputs))
 
-    def save(self, result: Result, feedback: bytes, work: Struct) -> None:
+    def save(self, result: Result, feedback: bytes, work: Struct | None = None) -> None:
         """Stores one student. The result goes last: it is the sign that they are done."""
-        self.write(f"work/{result.student}.json", msgspec.json.encode(work))
+        if work is not None:
+            self.write(f"work/{result.student}.json", msgspec.json.encode(work))
         self.write(f"feedback/{result.student}.html", feedback)
         self.write(f"results/{result.student}.json", _pretty(result))
 
@@ -193,6 +194,9 @@ class Store:
 
     def result(self, student: str) -> Result:
         return self._read(f"results/{student}.json", Result)
+
+    def work(self, student: str, kind: type[T]) -> T:
+        return self._read(f"work/{student}.json", kind)
 
     def results(self) -> list[Result]:
         """Every student's final result. A run that has not finished is refused."""

@@ -57,11 +57,12 @@ def stored(result: Result) -> Result:
 
 def in_language(result: Result) -> Result:
     """A stored result in the language in use."""
+    return replace(_reworded(result, lambda text: _(as_phrase(result, text))), wordings={})
 
-    def translated(text: str) -> str:
-        return _(_phrase(result.wordings[text]) if text in result.wordings else text)
 
-    return replace(_reworded(result, translated), wordings={})
+def as_phrase(result: Result, text: str) -> str:
+    """One text of a stored result, with the template and values that it was made from."""
+    return _phrase(result.wordings[text]) if text in result.wordings else text
 
 
 def _wording(said: Phrase) -> Wording:

@@ -16,7 +16,7 @@ import pytest
 from autograder.course.prepare import policy
 from autograder.errors import UserError
 from autograder.grading import batch, student, workers
-from autograder.grading.folder import PageTask
+from autograder.grading.page_task import PageTask
 from autograder.intake.roster import discover
 
 distributed = pytest.importorskip("distributed")
@@ -156,7 +156,15 @@ def test_workers_may_die_and_join_midway(dask, prepared, judge, submissions, tmp
     setup = workers.JudgeSetup(moved, policy(moved.assignment, "landlock"))
     found = discover(submissions).submissions * 2
     jobs = [
-        PageTask(student=each.student, source=each, basis="", overrides={}, entries={})
+        PageTask(
+            student=each.student,
+            source=each,
+            basis="",
+            judging="",
+            overrides={},
+            entries={},
+            accepted={},
+        )
         for each in found
     ]
     dask.resize(2)

@@ -8,8 +8,12 @@ import sys
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from autograder.cli import main
+from autograder.evaluation.judge import Judge
+from autograder.grading import appeals
+from autograder.results.store import Store
 
 NOT_HALVED = "def compute_cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2)\n"
 PLAIN_INVERSE = "def normal_eqn(X, y):\n    return np.linalg.inv(X.T @ X) @ X.T @ y\n"
@@ -116,18 +120,41 @@ def test_adjustments_survive_a_regrade(command, grade, tmp_path):
     assert scores(out)["ben"] == "80.0"
 
 
-def test_an_accepted_answer_regrades_those_who_gave_it(command, tmp_path, work):
+def test_adjusting_runs_no_code_and_equals_grading_afresh(command, tmp_path, work, monkeypatch):
     out, folder = tmp_path / "out", tmp_path / "own"
     folder.mkdir()
-    for student in "ab":
-        (folder / f"{student}.py").write_text(work() + f"quiz_answers['samuel'] = '{student}'")
-    command("grade", "linear_regression", folder, "--out", out)
-    written = (out / "results/b.json").stat().st_mtime_ns
-    command("accept", out, "samuel", "a")
-    assert scores(out) == {"a": "100.0", "b": "99.0"}
-    command("accept", out, "samuel", "a", "--undo")
-    assert scores(out) == {"a": "99.0", "b": "99.0"}
+    for student, answers in {
+        "a": {"samuel": "a"},
+        "b": {"samuel": "b"},
+        "also_wrong": {"samuel": "a", "stock_sales": "b"},
+        "one_missing": {"samuel": "a", "stock_sales": None},
+        "one_of_each": {"samuel": "a", "stock_sales": "?!", "tumours": None},
+    }.items():
+        (folder / f"{student}.py").write_text(work() + f"quiz_answers.update({answers})")
+
+    def stored():
+        results = {result.student: result for result in Store(out).results()}
+        return results, {path.name: path.read_text() for path in out.glob("feedback/*")}
+
+    command("grade", "linear_regression", folder, "--out", out, "--lang", "zh")
+    before, written = stored(), (out / "results/b.json").stat().st_mtime_ns
+    with monkeypatch.context() as patch:
+        patch.delattr(Judge, "result")
+        command("override", out, "a", "quiz", 3, "--reason", "Agreed")
+        assert "(1 unchanged" in command("accept", out, "samuel", "a")
+        command("override", out, "a", "quiz", "--undo")
+        assert (scores(out)["a"], scores(out)["b"]) == ("100.0", "99.0")
+        for student, result in stored()[0].items():
+            assert (result.parts["quiz"].status == "passed") == (student == "a")
+        accepted = stored()[0]
+        command("accept", out, "samuel", "a", "--undo")
+    assert stored() == before
     assert (out / "results/b.json").stat().st_mtime_ns == written
+    command("accept", out, "samuel", "a")
+    for student, result in accepted.items():
+        # `reproduce` runs the code, and marks with the wider key from the start.
+        afresh = appeals.reproduce(Store(out), student)
+        assert replace(result, fingerprint="", written={}) == afresh
 
 
 def test_a_fault_in_a_check_is_no_students_zero(command, grade, tmp_path):

@@ -4,19 +4,32 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from autograder.checks.returns import as_data
 from autograder.diagnosis import failures
 from autograder.evaluation.parts.base import Part
 from autograder.evaluation.run import SubmissionRun
-from autograder.language import joined, phrase
+from autograder.language import Phrase, joined, phrase
 from autograder.loading.survey import Definition
 from autograder.quiz import answers as quiz
 from autograder.quiz import variants
-from autograder.results.model import Answer, Failure, PartResult, PartStatus, Place, QuizCopy
+from autograder.results import scoring
+from autograder.results.model import (
+    Answer,
+    Failure,
+    PartResult,
+    PartStatus,
+    Place,
+    QuizCopy,
+    Result,
+)
+from autograder.results.wording import as_phrase, stored
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session, Stop
 from autograder.sources import Source
-from autograder.spec.manifest import QUIZ, QUIZ_NAMES, STUDENT_ID
+from autograder.spec.compiled import Key
+from autograder.spec.manifest import QUIZ, QUIZ_NAMES, STUDENT_ID, Question
 from autograder.values.display import shown
 
 _MAX_LINES = 2000
@@ -87,12 +100,45 @@ class QuizPart(Part):
             )
         return PartResult(
             status or "failed",
-            float(sum(spec.questions[n].points for n, a in graded.items() if a.status == "right")),
+            _score(spec.questions, graded),
             self.points if keys else 0.0,
             failure=failure,
             definition=definition.place if definition else None,
             notes=(*notes, *_stray(table, answers), *_on_practice(answers, graded)),
         )
+
+
+def with_accepted(
+    result: Result, questions: Mapping[str, Question], keys: Mapping[str, Key]
+) -> Result:
+    """A stored result, as it would be under `keys`, which accept more than it was marked with."""
+    gained = {
+        name: replace(answer, status="right")
+        for name, answer in result.answers.items()
+        if answer.status == "wrong" and name in keys
+        if variants.is_right(questions[name], answer, keys[name])
+    }
+    if not gained:
+        return result
+    answers, part, wordings = result.answers | gained, result.parts[QUIZ], dict(result.wordings)
+    graded = {name: answers[name] for name, question in questions.items() if question.graded}
+    if part.failure and all(answer.status != "wrong" for answer in graded.values()):
+        problem = as_phrase(result, part.failure.problem)
+        wordings.pop(problem, None)
+        if isinstance(problem, Phrase) and _left_to_do(graded):
+            # Its last line said that not every answer is right.
+            rest = joined("\n", *list(problem.values.values())[:-1])
+            part = replace(part, failure=replace(part.failure, problem=rest))
+        else:
+            part = replace(part, status="passed", failure=None, message="")
+    parts = result.parts | {QUIZ: replace(part, score=_score(questions, graded))}
+    return stored(
+        replace(result, score=scoring.total(parts), parts=parts, answers=answers, wordings=wordings)
+    )
+
+
+def _score(questions: Mapping[str, Question], graded: Mapping[str, Answer]) -> float:
+    return float(sum(questions[n].points for n, a in graded.items() if a.status == "right"))
 
 
 def _left_to_do(graded: Mapping[str, Answer]) -> list[str]:
