@@ -43,7 +43,7 @@ def demo(out: Path, course: Path | None) -> None:
     finish(run.demo(find(course), out))
 
 
-@click.command()
+@click.command(cls=options.RunsSubmissions)
 @click.argument("assignment")
 @click.argument("submissions", type=PATH, required=False)
 @click.option("--out", type=PATH, metavar="DIR", help="Where the grades and reports go.")
@@ -141,7 +141,7 @@ def finish_adjusting(summary: "Summary") -> None:
     finish(summary)
 
 
-@click.command()
+@click.command(cls=options.RunsSubmissions)
 @_results
 @click.argument("student")
 @click.argument("part")
@@ -162,7 +162,7 @@ def override(
     finish_adjusting(appeals.override(Store.existing(results), student, part, new))
 
 
-@click.command()
+@click.command(cls=options.RunsSubmissions)
 @_results
 @click.argument("item")
 @click.argument("answer")
@@ -179,7 +179,7 @@ def accept(results: Path, item: str, answer: str, undo: bool) -> None:
     finish_adjusting(appeals.accept(Store.existing(results), item, answer, undo))
 
 
-@click.command()
+@click.command(cls=options.RunsSubmissions)
 @_results
 @click.argument("student")
 def reproduce(results: Path, student: str) -> None:

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from autograder.cli.instructor import finish_adjusting
-from autograder.cli.options import PATH
+from autograder.cli.options import PATH, RunsSubmissions
 
 
-@click.command()
+@click.command(cls=RunsSubmissions)
 @click.argument("results", type=PATH)
 @click.option("--out", type=PATH, metavar="FILE.csv", help="Write a sheet with a row a student.")
 @click.option(

@@ -1,9 +1,11 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from autograder.errors import UserError
 
 if TYPE_CHECKING:
     from autograder.course.assignment import Assignment
@@ -22,6 +24,21 @@ jobs = click.option(
 language = click.option(
     "--lang", "language", default="en", metavar="LANG", help="What students read: en or zh."
 )
+
+
+class RunsSubmissions(click.Command):
+    """Where student code cannot be confined, it gives the same command for a container."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from autograder.sandbox.canary import Unconfined
+
+        try:
+            return super().invoke(ctx)
+        except Unconfined as error:
+            from autograder.cli import container
+
+            advice = container.advice(ctx, map(Path, error.args[1]))
+            raise UserError(error.with_advice(advice)) from None
 
 
 def assignment(course_folder: Path | None, name: str) -> "Assignment":

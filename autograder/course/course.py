@@ -48,6 +48,13 @@ def is_course(folder: Path) -> bool:
     return (folder / "assignments").is_dir() and (folder / "solutions").is_dir()
 
 
+def copies(root: Path) -> list[Path]:
+    """Where else a course's answers may lie: its history, and this package or its clone."""
+    ours = [folder for folder in (BUNDLED, *BUNDLED.parents) if is_course(folder)]
+    histories = [folder / ".git" for folder in (root, *root.parents, *ours)]
+    return [*(folder / "solutions" for folder in ours), *filter(Path.is_dir, histories)]
+
+
 def find(folder: Path | None = None) -> Course:
     if folder is None:
         return Course(Path.cwd().resolve() if is_course(Path.cwd()) else BUNDLED)

@@ -15,11 +15,11 @@ import autograder
 from autograder.checks.declare import Check, collect
 from autograder.course import translations
 from autograder.course.assignment import Assignment
-from autograder.course.course import secret_seed
+from autograder.course.course import copies, secret_seed
 from autograder.evaluation.judge import Judge
 from autograder.results.store import DrawnInputs
 from autograder.sandbox import canary
-from autograder.sandbox.launch import Isolation, Policy
+from autograder.sandbox.launch import Isolation, Policy, Sandbox
 from autograder.spec.compiled import PublicSpec, Recording, Secrets
 from autograder.storage import digest, digest_files, private_folder, write_whole
 
@@ -72,7 +72,7 @@ def engine_digest() -> str:
 
 def policy(assignment: Assignment, isolation: Isolation, *private: Path) -> Policy:
     """How this assignment's children are confined. They cannot read the `private` paths either."""
-    secrets = (assignment.staff.parent, assignment.state, *private)
+    secrets = (assignment.staff.parent, assignment.state, *private, *copies(assignment.root))
     return Policy(isolation, assignment.data, secrets)
 
 
@@ -125,9 +125,7 @@ class _Cache:
     def _builder(self) -> "Builder":
         assignment = self._assignment
         # It starts in the background, while Hypothesis is imported.
-        sandbox = self._cleanup.enter_context(
-            canary.started_if_possible(policy(assignment, "landlock"))
-        )
+        sandbox = self._cleanup.enter_context(Sandbox(policy(assignment, "landlock")))
         from autograder.course.build import Builder
 
         checks = collect(assignment.public, assignment.staff)

@@ -16,7 +16,6 @@ from autograder.grading.workers import JudgeSetup
 from autograder.intake.roster import Roster, discover
 from autograder.reports.summary import Summary
 from autograder.results.store import Adjustments, Run, Store
-from autograder.sandbox import canary
 from autograder.sandbox.launch import Isolation, Sandbox
 from autograder.storage import private_folder
 
@@ -73,7 +72,7 @@ def opened(store: Store, run: Run) -> Iterator[tuple[JudgeSetup, Sandbox]]:
     assignment = assignment_of(run)
     isolation: Isolation = "none" if run.trusted else "landlock"
     rules = policy(assignment, isolation, Path(run.submissions), store.folder)
-    with canary.started(rules) as sandbox:
+    with Sandbox(rules) as sandbox:
         prepared = prepare(assignment, run.language, inputs=store.inputs())
         yield JudgeSetup(prepared, rules, run.reveal), sandbox
 

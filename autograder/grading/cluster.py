@@ -1,28 +1,26 @@
 """Spreads grading over a Dask cluster, which shares no disk with this machine."""
 
 import asyncio
-import itertools
 import logging
-import queue
 import secrets
 import time
 import warnings
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, Generic, cast
+from typing import Any, cast
 
 from autograder.course.prepare import engine_digest
 from autograder.errors import UserError
-from autograder.grading import cluster_worker
-from autograder.grading.cluster_worker import PackedRun
 from autograder.grading.roles import Job, Out, Setup
 
 try:
-    from distributed import Client, Future, KilledWorker, Security
+    from distributed import Client, Future, KilledWorker, Security, wait
     from distributed.comm.core import CommClosedError, connect
+
+    from autograder.grading import cluster_worker
 except ImportError:
     raise UserError(
         '--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"'
@@ -48,7 +46,7 @@ def grade_all(
 def _run(
     setup: Setup, tasks: Sequence[Job[Out]], address: str
 ) -> Generator[Out | None, None, None]:
-    packed = PackedRun(secrets.token_hex(8), engine_digest(), setup.packed())
+    run, judges = f"autograder-{secrets.token_hex(8)}", cluster_worker.Judges(setup.packed())
     with _quiet(), _connect(address) as client:
         try:
             if not client.nthreads():
@@ -57,15 +55,18 @@ def _run(
                 )
             _require_same_engine(client)
             try:
-                _on_every_worker(client, cluster_worker.warm_up, packed)
+                client.register_plugin(cluster_worker.EndWithClient(run, client.id))
+                client.register_plugin(judges, run)
+                _on_every_worker(client, cluster_worker.try_out, run, None)
                 if tasks:
-                    setup.prove(partial(_on_every_worker, client, cluster_worker.try_out, packed))
+                    setup.prove(partial(_on_every_worker, client, cluster_worker.try_out, run))
                 yield None
-                yield from _Dispatcher[Out](client, packed).results(tasks)
+                yield from _outcomes(client, run, tasks)
             finally:
-                # A worker that is not reached closes its idle judges by itself.
                 with suppress(Exception):
-                    _release(client, packed.run)
+                    if client.status == "running":
+                        client.cancel([Future(key, client) for key in client.futures])
+                        client.unregister_worker_plugin(run)
         except (CommClosedError, CancelledError, ConnectionError):
             raise UserError(f"Lost the Dask scheduler at {address}. {_KEPT}") from None
 
@@ -131,85 +132,48 @@ def _unfit(who: str, error: BaseException) -> UserError:
     return UserError(f"{who} cannot grade: {cause}")
 
 
-def _release(client: Client, run: str) -> None:
-    if client.status == "running":
-        client.run(cluster_worker.release, run, on_error="ignore")
+def _outcomes(client: Client, run: str, tasks: Sequence[Job[Out]]) -> Iterator[Out]:
+    """Dask places the tasks. Only a few uploads are read ahead, so that a class fits in memory."""
+    waiting = deque(tasks)
+    sizes: dict[Future[Any], int] = {}
+    for threads in _threads(client):
+        while waiting and len(sizes) < threads * _QUEUED_FOR_EACH:
+            if sum(sizes.values()) > _QUEUED_BYTES:
+                break
+            errand = waiting.popleft().errand(remote=True)
+            sizes[client.submit(cluster_worker.grade, run, errand, pure=False)] = errand.size()
+        if not waiting and not sizes:
+            return
+        # A result that was lost with its worker times out too, and is graded again.
+        with suppress(TimeoutError):
+            with client.as_current():
+                done = wait(list(sizes), _POLL_SECONDS, "FIRST_COMPLETED").done
+            for future in done:
+                outcome = _result(future)
+                del sizes[future]
+                future.release()
+                yield outcome
 
 
-class _Dispatcher(Generic[Out]):
-    """Chooses each task's worker, since Dask would favour those that already hold the setup."""
-
-    def __init__(self, client: Client, packed: PackedRun) -> None:
-        self._client = client
-        self._keys = (f"grade-{packed.run}-{number}" for number in itertools.count())
-        self._setup = client.submit(cluster_worker.hold, packed, key=f"assignment-{packed.run}")
-        self._done: queue.SimpleQueue[Future[Out]] = queue.SimpleQueue()
-        # The worker and the size of each upload in flight.
-        self._sent: dict[Future[Out], tuple[str, int]] = {}
-        self._threads: dict[str, int] = {}
-        self._polled = self._staffed = time.monotonic()
-        self._poll()
-
-    def results(self, tasks: Sequence[Job[Out]]) -> Iterator[Out]:
-        waiting = deque(tasks)
-        while waiting or self._sent:
-            if time.monotonic() - self._polled > _POLL_SECONDS:
-                self._poll()
-            while waiting and (worker := self._free_worker()):
-                self._send(waiting.popleft(), worker)
-            if graded := self._next():
-                yield graded
-
-    def _poll(self) -> None:
-        if self._client.status != "running":
-            raise CommClosedError
-        self._threads = self._client.nthreads()
-        self._polled = time.monotonic()
-        if self._threads:
-            self._staffed = self._polled
-        elif self._polled - self._staffed > _WAIT_FOR_WORKERS_SECONDS:
+def _threads(client: Client) -> Iterator[int]:
+    """How many tasks the cluster can run at once, each time that it is asked. It is at least 1."""
+    staffed = time.monotonic()
+    while client.status == "running":
+        if threads := sum(client.nthreads().values()):
+            staffed = time.monotonic()
+        elif time.monotonic() - staffed > _WAIT_FOR_WORKERS_SECONDS:
             raise UserError(f"Every Dask worker has left, and none came back. {_KEPT}")
+        yield threads or 1
+    raise CommClosedError
 
-    def _free_worker(self) -> str | None:
-        if sum(size for _, size in self._sent.values()) > _QUEUED_BYTES:
-            return None
-        load = Counter(worker for worker, _ in self._sent.values())
-        share = {worker: load[worker] / threads for worker, threads in self._threads.items()}
-        free = [worker for worker in share if share[worker] < _QUEUED_FOR_EACH]
-        return min(free, key=share.__getitem__, default=None)
 
-    def _send(self, task: Job[Out], worker: str) -> None:
-        errand = task.errand(remote=True)
-        future = self._client.submit(
-            cluster_worker.grade,
-            self._setup,
-            errand,
-            key=next(self._keys),
-            workers=[worker],
-            allow_other_workers=True,
-        )
-        self._sent[future] = worker, errand.size()
-        future.add_done_callback(self._done.put)
-
-    def _next(self) -> Out | None:
-        try:
-            future = self._done.get(timeout=_POLL_SECONDS)
-        except queue.Empty:
-            return None
-        try:
-            graded: Out = future.result(timeout=_CONNECT_SECONDS)
-        except TimeoutError:
-            # It was lost with its worker, and is being graded again.
-            future.add_done_callback(self._done.put)
-            return None
-        except KilledWorker:
-            raise UserError(
-                f"The Dask workers keep dying, perhaps for want of memory. {_KEPT}"
-            ) from None
-        except (CommClosedError, CancelledError):
-            raise
-        except Exception as error:
-            raise _unfit("A worker", error) from None
-        del self._sent[future]
-        future.release()
-        return graded
+def _result(future: "Future[Any]") -> Any:
+    try:
+        return future.result(timeout=_CONNECT_SECONDS)
+    except KilledWorker:
+        cause = "The Dask workers keep dying, perhaps for want of memory."
+        raise UserError(f"{cause} {_KEPT}") from None
+    except (TimeoutError, CommClosedError, CancelledError):
+        raise
+    except Exception as error:
+        raise _unfit("A worker", error) from None

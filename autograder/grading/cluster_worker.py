@@ -1,17 +1,15 @@
-"""What runs on a Dask worker. Each task borrows a judge, so no two threads share one."""
+"""What runs on a Dask cluster. Each task borrows a judge, so no two threads share one."""
 
 import asyncio
-import threading
+import queue
+from contextlib import suppress
 from typing import Any
 
-from msgspec import Struct
+from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
 
 from autograder.course.prepare import engine_digest
 from autograder.errors import UserError
 from autograder.grading.roles import Errand, Out, PackedSetup
-
-# A command that was killed cannot ask for its judges to be closed.
-_IDLE_SECONDS = 20
 
 OTHER_ENGINE = (
     "it has another version of autograder or numpy. "
@@ -19,74 +17,65 @@ OTHER_ENGINE = (
 )
 
 
-class PackedRun(Struct, frozen=True):
-    """All that a worker needs to take part in one run."""
+class Judges(WorkerPlugin):
+    """The judges of one run. Dask gives it to each worker, also to one that joins later."""
 
-    run: str
-    engine: str
-    setup: PackedSetup
+    def __init__(self, setup: PackedSetup) -> None:
+        self._setup, self._engine = setup, engine_digest()
+
+    def setup(self, worker: Worker) -> None:
+        self._idle: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._ended = False
+
+    def teardown(self, worker: Worker) -> None:
+        self._ended = True
+        self._close_idle()
+
+    def run(self, errand: Errand[Out] | None) -> Out | None:
+        """Carries out the errand, with an idle judge or a new one."""
+        try:
+            judge = self._idle.get_nowait()
+        except queue.Empty:
+            if engine_digest() != self._engine:
+                raise UserError(OTHER_ENGINE) from None
+            judge = self._setup.verified_judge()
+        try:
+            return errand.run(judge) if errand else None
+        finally:
+            self._idle.put(judge)
+            if self._ended:
+                self._close_idle()
+
+    def _close_idle(self) -> None:
+        with suppress(queue.Empty):
+            while True:
+                self._idle.get_nowait().sandbox.close()
 
 
-_lock = threading.Lock()
-_idle: dict[Any, tuple[str, threading.Timer]] = {}
+class EndWithClient(SchedulerPlugin):
+    """Takes a run's judges and secrets off the cluster, even if its command was killed."""
+
+    def __init__(self, run: str, client: str) -> None:
+        self.name, self._client = run, client
+
+    def remove_client(self, scheduler: Scheduler, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self.name)
+            if self.name in scheduler.worker_plugins:
+                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self.name)
 
 
-def hold(packed: PackedRun) -> PackedRun:
-    """Makes the setup a Dask result, which reaches each worker once and is remade if lost."""
-    return packed
+def grade(run: str, errand: Errand[Out]) -> Out | None:
+    """A Dask task. It depends on no other, so Dask may give it to any worker."""
+    return _judges(get_worker(), run).run(errand)
 
 
-async def warm_up(packed: PackedRun) -> None:
+async def try_out(run: str, errand: Errand[Out] | None, dask_worker: Worker) -> Out | None:
     """Raises if this worker is unfit. The event loop stays free to send its heartbeats."""
-    _give_back(packed.run, await asyncio.to_thread(_new_judge, packed))
+    return await asyncio.to_thread(_judges(dask_worker, run).run, errand)
 
 
-def grade(packed: PackedRun, errand: Errand[Out]) -> Out:
-    """Carries out one errand, with an idle judge of this run or a new one."""
-    judge = _borrow(packed.run) or _new_judge(packed)
-    try:
-        return errand.run(judge)
-    finally:
-        _give_back(packed.run, judge)
-
-
-async def try_out(packed: PackedRun, errand: Errand[Out]) -> Out:
-    """As `grade`, outside the scheduler's tasks."""
-    return await asyncio.to_thread(grade, packed, errand)
-
-
-def release(run: str) -> None:
-    """Closes the idle judges of a run."""
-    while judge := _borrow(run):
-        judge.sandbox.close()
-
-
-def _new_judge(packed: PackedRun) -> Any:
-    if engine_digest() != packed.engine:
-        raise UserError(OTHER_ENGINE)
-    return packed.setup.verified_judge()
-
-
-def _borrow(run: str) -> Any | None:
-    with _lock:
-        for judge, (owner, timer) in _idle.items():
-            if owner == run:
-                timer.cancel()
-                del _idle[judge]
-                return judge
-    return None
-
-
-def _give_back(run: str, judge: Any) -> None:
-    timer = threading.Timer(_IDLE_SECONDS, _retire, [judge])
-    timer.daemon = True
-    with _lock:
-        _idle[judge] = run, timer
-        timer.start()
-
-
-def _retire(judge: Any) -> None:
-    with _lock:
-        was_idle = _idle.pop(judge, None)
-    if was_idle:
-        judge.sandbox.close()
+def _judges(worker: Worker, run: str) -> Judges:
+    judges = worker.plugins[run]
+    assert isinstance(judges, Judges)
+    return judges

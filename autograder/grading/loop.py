@@ -21,6 +21,11 @@ from autograder.sandbox.launch import Sandbox
 T = TypeVar("T")
 Out = TypeVar("Out")
 
+_BY_USER = (
+    "There is no Landlock here, so student code runs as an unused user. "
+    "It cannot read the course or the submissions, but it can read what is open to every user."
+)
+
 
 @dataclass(frozen=True)
 class Machines:
@@ -83,6 +88,8 @@ def _outcomes(
         return cluster.grade_all(setup, tasks, machines.scheduler)
     if tasks:
         canary.verify(sandbox)
+        if sandbox.policy.isolation == "user":
+            print(_BY_USER, file=sys.stderr)
         setup.prove(lambda errand: {"": errand.run(setup.judge(sandbox))})
     return workers.judge_all(
         setup, sandbox, _run, tasks, machines.jobs, lambda task: task.errand(remote=False)

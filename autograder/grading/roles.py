@@ -45,7 +45,7 @@ Everywhere = Callable[[Errand[Any]], Mapping[str, Any]]
 class Setup(Protocol):
     """All that is common to a class."""
 
-    def judge(self, sandbox: Sandbox | None = None) -> Any:
+    def judge(self, sandbox: Sandbox) -> Any:
         """Makes what one process grades with. It has a `sandbox`, which the caller closes."""
 
     def packed(self) -> PackedSetup: ...

@@ -44,9 +44,8 @@ class JudgeSetup:
         """A digest of the assignment, the engine and the options."""
         return digest(self.prepared.fingerprint, str(self.reveal), self.policy.isolation)
 
-    def judge(self, sandbox: Sandbox | None = None) -> Judge:
+    def judge(self, sandbox: Sandbox) -> Judge:
         prepared = self.prepared
-        sandbox = sandbox or Sandbox(self.policy)
         return Judge(prepared.spec, prepared.checks, sandbox, prepared.secrets, self.reveal)
 
     def packed(self) -> "PackedAssignment":
@@ -108,7 +107,7 @@ def judge_all(
     failures = 0
     while left:
         try:
-            for result in _in_pool(setup, work, left, jobs, sent):
+            for result in _in_pool(setup, sandbox.policy, work, left, jobs, sent):
                 failures = 0
                 yield result
         except BrokenProcessPool:
@@ -121,6 +120,7 @@ def judge_all(
 
 def _in_pool(
     setup: Setup,
+    rules: Policy,
     work: Callable[[Any, Any], R],
     left: dict[int, T],
     jobs: int,
@@ -132,7 +132,7 @@ def _in_pool(
     others = set(multiprocessing.active_children())
     waiting = iter(list(left.items()))
     running: dict[Future[R], int] = {}
-    with ProcessPoolExecutor(jobs, context, _start_worker, (setup,)) as pool:
+    with ProcessPoolExecutor(jobs, context, _start_worker, (setup, rules)) as pool:
         try:
             while left:
                 for index, item in itertools.islice(
@@ -152,11 +152,11 @@ def _in_pool(
 _judge: Any
 
 
-def _start_worker(setup: Setup) -> None:
+def _start_worker(setup: Setup, rules: Policy) -> None:
     global _judge
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
-    _judge = setup.judge()
+    _judge = setup.judge(Sandbox(rules))
     Finalize(None, _judge.sandbox.close, exitpriority=0)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import autograder
+from autograder.sandbox.unused_user import UnusedUser
 
 _SYSTEM_FOLDERS = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
@@ -32,7 +33,6 @@ _ALLOWED_CALLS = """
 """.split()  # noqa: SIM905
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
 _CAPABILITY_VERSION_3 = 0x20080522
-_UNUSED_ID = 61_347
 
 # A path and Landlock's rights there; and a seccomp action, a call's name and its conditions.
 FileRule = tuple[Path | str, Any]
@@ -60,19 +60,15 @@ class Confinement:
         )
         self._rules = [] if by_user else list(self.file_rules(root, secrets))
         self._files = None if by_user else self._ruleset(self._rules)
-        if by_user:
-            root.chmod(0o711)
-            os.chown(root / "scratch", _UNUSED_ID, _UNUSED_ID)
+        self.user = UnusedUser(root) if by_user else None
 
     def restrict_files(self) -> list[int]:
         """Gives the descriptors that must stay open."""
         kept = []
         checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
-        if self._files is None:
-            os.setgroups([])
-            os.setgid(_UNUSED_ID)
-            os.setuid(_UNUSED_ID)
-        else:
+        if self.user:
+            self.user.become()
+        if self._files is not None:
             if own := self.own_files():
                 from landlock import FSAccess
 

@@ -57,7 +57,7 @@ class Policy:
     data: Mapping[str, bytes] = field(default_factory=dict)
     # Unreadable even where they lie among Python's libraries.
     secrets: tuple[Path, ...] = ()
-    fork: bool = sys.platform == "linux"
+    fork: bool = field(default_factory=lambda: sys.platform == "linux")
     # Set if the children run whole notebooks, and not single functions.
     notebooks: NotebookRules | None = None
 
@@ -156,7 +156,7 @@ class Spawner:
 
     def __init__(self, policy: Policy) -> None:
         if policy.isolation != "none":
-            raise SandboxError("confinement needs Linux")
+            raise SandboxError("it is not Linux")
         self._data = policy.data
         self._ready = self._spawn()
 
@@ -226,7 +226,9 @@ class Sandbox:
         self._launchers: dict[bool, ForkServer | Spawner] = {}
         # The modules that the heavy server has imported.
         self.warmed: set[str] = set()
-        self._launcher(heavy=False)
+        # One that cannot confine is refused only when it is used: the work may go to a cluster.
+        if policy.fork or policy.isolation == "none":
+            self._launcher(heavy=False)
 
     def _launcher(self, heavy: bool) -> ForkServer | Spawner:
         if heavy not in self._launchers:

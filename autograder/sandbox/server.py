@@ -91,7 +91,10 @@ class Children:
     def end(self, child: int) -> int:
         """Kills a child, and gives its wait status."""
         os.kill(child, signal.SIGKILL)
-        return os.waitpid(child, 0)[1]
+        status = os.waitpid(child, 0)[1]
+        if self.confinement and self.confinement.user:
+            self.confinement.user.sweep()
+        return status
 
 
 def main(kind: type[Children] = Children) -> None:

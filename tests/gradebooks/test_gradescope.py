@@ -13,6 +13,7 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
+from other_user import PUBLIC_PYTHON, VERSION, needs_another_user
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -23,7 +24,6 @@ from autograder.sources import Cell, Source
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
-VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 UV = """#!/bin/sh
 for last; do :; done
 if [ "$1" = venv ]; then exec {python} -m venv --without-pip "$last"; fi
@@ -39,21 +39,6 @@ def compute_cost(X, y, theta):
     found = [path for path in {paths!r} if ctypes.CDLL(None).open(path.encode(), 0) >= 0]
     raise ValueError(f"<b>root: {{os.getuid() == 0}}, found: {{found}}</b>\\x1b")
 """
-
-
-def open_to_all(path):
-    return all(each.stat().st_mode & stat.S_IXOTH for each in (path, *path.parents))
-
-
-# Another user cannot run a Python that lies in root's home.
-PUBLIC_PYTHON = next(
-    (
-        path
-        for path in (Path(sys.executable).resolve(), Path(f"/usr/bin/python{VERSION}"))
-        if path.exists() and open_to_all(path)
-    ),
-    None,
-)
 
 
 def not_installed_by(requirements):
@@ -244,10 +229,8 @@ def test_unreadable_work_is_told_why_and_is_flagged(container):
     assert report["output_format"] == "text"
 
 
+@needs_another_user
 def test_without_landlock_another_user_runs_the_code(container, work):
-    libraries = Path(sysconfig.get_path("purelib"))
-    if os.geteuid() or not PUBLIC_PYTHON or not open_to_all(libraries):
-        pytest.skip("needs root, and a Python and libraries that any user can read")
     names = (f"source/{gradescope.PACKED}", "results", "submission_metadata.json")
     paths = [str(container.zip), *(str(container.root / name) for name in names)]
     report = container.submit(work(SNOOP.format(paths=paths)), lacking=["landlock"])

@@ -92,6 +92,15 @@ class Cluster:
     def left_behind(self):
         return self.children() + list(self.temporary.glob("autograder-course-*/*"))
 
+    def held(self):
+        """The runs whose secrets the scheduler or a worker holds."""
+        names = self.client.run_on_scheduler(
+            lambda dask_scheduler: [*dask_scheduler.worker_plugins]
+        )
+        for own in self.client.run(lambda dask_worker: [*dask_worker.plugins]).values():
+            names += own
+        return [name for name in names if name.startswith("autograder")]
+
     def close(self):
         self.client.close()
         for process in reversed(self.processes):
@@ -135,15 +144,33 @@ def test_no_workers_is_an_error_that_leaves_earlier_grades_alone(dask, grade, tm
     assert contents(tmp_path / "out") == before
 
 
-def test_grades_equal_the_local_ones_and_nothing_is_left(dask, grade):
+def test_a_laptop_gets_the_local_grades_and_nothing_is_left(dask, grade, monkeypatch):
     local = grade("local", jobs=1)
     dask.resize(2)
+    monkeypatch.setattr(batch, "policy", lambda *given: replace(policy(*given), fork=False))
+    with pytest.raises(UserError, match="not Linux"):
+        grade("remote")
     remote = grade("remote", scheduler=dask.address)
     assert contents(remote.folder) == contents(local.folder)
     assert len({result.score for result in remote.results}) > 3
     assert "PermissionError" in (remote.folder / "results/snoop.json").read_text()
     assert dask.left_behind() == []
     eventually(lambda: not dask.client.who_has())
+    assert not dask.held()
+
+
+def test_a_command_that_is_killed_leaves_nothing_on_the_cluster(dask, prepared, tmp_path):
+    dask.resize(2)
+    (endless := tmp_path / "class").mkdir()
+    (endless / "asleep.py").write_text("import time\ndef compute_cost(X, y, theta): time.sleep(9)")
+    command = ["grade", "linear_regression", endless, "--out", "out", "--scheduler", dask.address]
+    with subprocess.Popen([sys.executable, "-m", "autograder", *command], cwd=tmp_path) as grading:
+        try:
+            eventually((tmp_path / "out/run.json").exists)
+            assert dask.held() and dask.left_behind()
+        finally:
+            grading.kill()
+    eventually(lambda: not dask.held() and not dask.left_behind())
 
 
 def test_workers_may_die_and_join_midway(dask, prepared, judge, submissions, tmp_path):
@@ -192,7 +219,7 @@ def test_workers_may_die_and_join_midway(dask, prepared, judge, submissions, tmp
         ("import numpy; numpy.__version__ += '.1'", "another version"),
         (
             "from autograder.sandbox import launch; launch._SETTINGS['PYTHONPATH'] = '{shadow}'",
-            "cannot be confined.*no libseccomp",
+            "(?s:cannot be confined.*no libseccomp)",
         ),
     ],
     ids=["version", "confinement"],

@@ -1,7 +1,6 @@
 """Grades one submission inside Gradescope's container."""
 
 import json
-import os
 import stat
 import sys
 import traceback
@@ -69,13 +68,11 @@ def _make_private(root: Path) -> list[Path]:
 
 
 def _confined(prepared: Prepared, private: Sequence[Path]) -> Sandbox:
-    causes = []
-    for isolation in ("landlock", "user") if os.geteuid() == 0 else ("landlock",):
-        try:
-            return canary.verified(policy(prepared.assignment, isolation, *private))
-        except canary.Unconfined as error:
-            causes.append(f"{isolation}: {error.args[0]}")
-    raise UserError("\n".join(["Student code cannot be confined, so it was not run.", *causes]))
+    try:
+        return canary.verified(policy(prepared.assignment, "landlock", *private))
+    except canary.Unconfined as error:
+        said = "Student code cannot be confined, so it was not run."
+        raise UserError(f"{said}\n{error.args[0]}") from None
 
 
 def _grade(prepared: Prepared, sandbox: Sandbox, folder: Path) -> view.Json:

@@ -12,7 +12,7 @@ from autograder.errors import UserError
 from autograder.gradebooks.nbgrader import configuration, settings
 from autograder.grading import loop
 from autograder.reports.summary import Summary
-from autograder.sandbox import canary
+from autograder.sandbox.launch import Sandbox
 
 
 def grade_course(
@@ -60,7 +60,7 @@ def grade_course(
                     from autograder.gradebooks.nbgrader.plain.destination import PlainRun
 
                     run = PlainRun(app, name, trusted)
-                with closing(run), canary.started(run.setup.policy) as sandbox:
+                with closing(run), Sandbox(run.setup.policy) as sandbox:
                     return loop.grade_into(run, sandbox, loop.Machines(jobs, scheduler))
         except TraitError as error:
             raise UserError(f"nbgrader refuses this course's configuration: {error}") from None

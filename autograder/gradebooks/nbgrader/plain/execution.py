@@ -1,11 +1,12 @@
 """What a worker does: it runs one folder's notebooks. It needs no gradebook and no settings."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from msgspec import Struct
 
 from autograder.sandbox import canary
-from autograder.sandbox.launch import Policy, Sandbox, SandboxError
+from autograder.sandbox.launch import Isolation, NotebookRules, Policy, Sandbox, SandboxError
 from autograder.sandbox.notebook.run import CellRun, CodeCell, NotebookRunner
 
 
@@ -13,14 +14,19 @@ from autograder.sandbox.notebook.run import CellRun, CodeCell, NotebookRunner
 class RunnerSetup:
     """All that a process needs to run a class's notebooks."""
 
-    policy: Policy
+    # The parts of a policy. A whole one would not travel from one system to another.
+    isolation: Isolation
+    secrets: tuple[str, ...]
+    rules: NotebookRules
     # The course's files, which replace the student's copies.
     supplied: dict[str, bytes]
     libraries: tuple[str, ...]
     seed: int
 
     def verified_judge(self) -> "FolderRunner":
-        return FolderRunner(self, canary.verified(self.policy))
+        secrets = tuple(map(Path, self.secrets))
+        policy = Policy(self.isolation, secrets=secrets, notebooks=self.rules)
+        return FolderRunner(self, canary.verified(policy))
 
 
 class FolderRunner(NotebookRunner):

@@ -53,8 +53,10 @@ class PlainSetup:
         modules = [d.decode(errors="replace") for n, d in self._files.items() if n.endswith(".py")]
         # The same on every run, and unknown to the students.
         seed = int(digest(*code)[:8], 16)
+        secrets = tuple(str(path.resolve()) for path in chosen.secrets)
+        libraries = worth_importing(code + modules)
         self._packed = RunnerSetup(
-            self.policy, self.supplied, worth_importing(code + modules), seed
+            self.policy.isolation, secrets, chosen.rules, self.supplied, libraries, seed
         )
         # The errors that the source notebooks raise too.
         self.expected: set[str] = set()
@@ -67,8 +69,8 @@ class PlainSetup:
             *(piece for pair in self.supplied.items() for piece in pair),
         )
 
-    def judge(self, sandbox: Sandbox | None = None) -> FolderRunner:
-        return FolderRunner(self._packed, sandbox or Sandbox(self.policy))
+    def judge(self, sandbox: Sandbox) -> FolderRunner:
+        return FolderRunner(self._packed, sandbox)
 
     def packed(self) -> RunnerSetup:
         return self._packed
