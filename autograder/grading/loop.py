@@ -132,7 +132,7 @@ def slim(result: Result) -> Result:
             notes=(),
             definition=None,
             message="",
-            failure=None if part.mistake else part.failure,
+            failure=None if part.mistake else part.failure and replace(part.failure, pictures=None),
         )
         for name, part in result.parts.items()
     }

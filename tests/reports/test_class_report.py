@@ -1,3 +1,5 @@
+import re
+
 from msgspec.structs import astuple, replace
 from report_samples import DOUBLED, KEYS, RAISED, SPEC, graded, unscored
 
@@ -56,6 +58,8 @@ def test_a_group_shows_no_message_that_is_untrue_of_some_of_its_students():
     ]
     results = [graded(f"s{i}", replace(RAISED, failure=f)) for i, f in enumerate(failures)]
     assert [len(group.students) for group in tally.groups(results)[1]] == [1, 1, 1, 1]
+    gists = re.findall("<b>[0-9]. area</b> (.*)", classroom.render(results, SPEC, KEYS))
+    assert len(set(gists)) == 4
     hints = ["Import np.", "Import pd.", "Import np."]
     results = [graded(f"s{i}", replace(DOUBLED, hint=hint)) for i, hint in enumerate(hints)]
     page = classroom.render(results, SPEC, KEYS)

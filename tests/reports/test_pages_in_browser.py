@@ -251,6 +251,12 @@ def test_every_part_and_the_remarks_are_in_sight_on_any_screen(show, count):
         page.wait_for_function(in_sight, timeout=5000)
 
 
+def test_the_headings_stay_in_sight_at_the_end_of_the_table(show):
+    page = show(with_parts(15, 60))
+    page.get_by_role("link", name="s59", exact=True).last.scroll_into_view_if_needed()
+    assert page.locator("#students thead").bounding_box()["y"] == pytest.approx(0, abs=1)
+
+
 def test_print_holds_every_student_column_heading_and_folded_text(show):
     page = show(with_parts(15, 110))
     sheets = printed(page)
