@@ -18,6 +18,10 @@ _STOPS = {
         "It was still running after {seconds:g} seconds, and was stopped. "
         "Look for a loop that never ends."
     ),
+    "endless": N_(
+        "It is in a loop that never ends, and was stopped. "
+        "The values that could end the loop do not change, or they go round in a circle."
+    ),
     "asleep": N_(
         "It waited for {seconds:g} seconds, and was stopped. Take out any sleep or pause."
     ),
@@ -54,7 +58,7 @@ def of_stop(stop: Stop, seconds: float) -> Failure:
 
 def stop_status(stop: Stop) -> PartStatus:
     """The status of a part that was stopped."""
-    return "timeout" if stop.reason in ("busy", "asleep") else "error"
+    return "timeout" if stop.reason in ("busy", "endless", "asleep") else "error"
 
 
 def of_check(failed: CheckFailed, with_answer: bool) -> Failure:

@@ -26,7 +26,7 @@ _ALLOWED_CALLS = """
     fstat stat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     getdents64 getcwd chdir rmdir unlink unlinkat rename renameat renameat2
     brk mmap munmap mremap mprotect madvise mbind futex
-    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause setitimer
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
     poll ppoll select pselect6 sched_yield sched_getaffinity
     getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group

@@ -173,7 +173,10 @@ class Session:
             replies = wire.decode(reply, Replies)
         except wire.WireError:
             raise Halted("garbled") from None
-        if not 0 < len(replies.outcomes) <= len(requests) or replies.stopped_at is not None:
+        # Unasked, a child says where it is only if it has found itself in a loop that cannot end.
+        if replies.stopped_at is not None:
+            raise Halted("endless", last_words=reply)
+        if not 0 < len(replies.outcomes) <= len(requests):
             raise Halted("garbled")
         return [bytes(outcome) for outcome in replies.outcomes]
 

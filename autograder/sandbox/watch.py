@@ -14,7 +14,16 @@ from autograder.sandbox import scratch, wire
 from autograder.sandbox.launch import Process, SandboxError
 
 Reason = Literal[
-    "busy", "asleep", "exit", "crash", "files", "oversized", "garbled", "memory", "processes"
+    "busy",
+    "endless",
+    "asleep",
+    "exit",
+    "crash",
+    "files",
+    "oversized",
+    "garbled",
+    "memory",
+    "processes",
 ]
 
 TICK_SECONDS = 0.025

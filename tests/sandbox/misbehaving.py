@@ -13,11 +13,11 @@ channel = max(filter(is_channel, range(3, 32)))
 """
 
 SLOW = {
-    "loop": ("while True:\n    pass", "timeout", "still running"),
+    "loop": ("while True:\n    pass", "timeout", "is in a loop"),
     "loop_that_swallows": (
         "while True:\n    try:\n        while True: pass\n    except BaseException:\n        pass",
         "timeout",
-        "still running",
+        "is in a loop",
     ),
     "loop_in_c": ("return sum(range(10**14))", "timeout", "still running"),
     "sleep": ("import time\ntime.sleep(60)", "timeout", "waited"),

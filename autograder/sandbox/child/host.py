@@ -67,6 +67,10 @@ class Host:
         self._unsent_bytes = 0
         self._read_request = codec.trusted_decoder(Request, self._resolve)
 
+    @property
+    def program(self) -> Program:
+        return self._program
+
     def serve(self) -> None:
         """Answers until the grader hangs up."""
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from autograder.sandbox import scratch, wire
+from autograder.sandbox.child import endless
 from autograder.sandbox.child.host import Host
 
 if sys.platform == "linux":
@@ -111,7 +112,7 @@ def serve(reading: int, writing: int) -> NoReturn:
     send = partial(write_message, writing)
     host = Host(partial(read_message, reading), send)
 
-    def interrupted(signum: int, frame: FrameType | None) -> NoReturn:
+    def stop(frame: FrameType | None) -> NoReturn:
         # It exits rather than raises, since a bare `except` would swallow an exception.
         try:
             send(host.last_words(frame))
@@ -119,7 +120,10 @@ def serve(reading: int, writing: int) -> NoReturn:
             os._exit(0)
 
     try:
-        signal.signal(signal.SIGTERM, interrupted)
+        signal.signal(signal.SIGTERM, lambda signum, frame: stop(frame))
+        if sys.platform != "win32":
+            signal.signal(signal.SIGPROF, endless.LoopFinder(lambda: host.program, stop).look)
+            signal.setitimer(signal.ITIMER_PROF, endless.LOOK_SECONDS, endless.LOOK_SECONDS)
         send(wire.encode(os.getpid()))
         host.serve()
     finally:

@@ -31,7 +31,7 @@ _ALLOWED_CALLS = """
     pipe pipe2 close_range eventfd2 epoll_create1 epoll_ctl epoll_wait epoll_pwait
     sendto recvfrom getsockname getpeername getsockopt shutdown
     getppid getpgrp getpgid getsid getgroups getresuid getresgid getrlimit getpriority getcpu
-    alarm setitimer getitimer rt_sigsuspend rt_sigtimedwait rt_sigpending
+    alarm getitimer rt_sigsuspend rt_sigtimedwait rt_sigpending
     statfs fstatfs fchdir fdatasync fadvise64 flock msync sendfile copy_file_range
 """.split()  # noqa: SIM905
 # These report success and do nothing. Landlock does not cover the first line, and the second
