@@ -11,9 +11,9 @@ from pathlib import Path
 import click
 
 from autograder.grading.workers import cores
-from benchmarks import commands, fitting, grading, own_notebooks
+from benchmarks import commands, fitting, grading, loops, own_notebooks
 
-SECTIONS = ("grading", "appeals", "fitting", "notebooks", "home", "commands")
+SECTIONS = ("grading", "appeals", "loops", "fitting", "notebooks", "home", "commands")
 
 
 @click.command()
@@ -39,6 +39,8 @@ def main(sections, seed, size):
             fitting.beside_earlier(folder / "fitting", seed)
         if "appeals" in sections:
             commands.after_grading(folder / "appeals", size, seed)
+        if "loops" in sections:
+            loops.compare(folder / "loops")
         if "home" in sections:
             commands.at_home(folder / "home", seed)
         if "commands" in sections:

@@ -11,12 +11,16 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, cast
+from urllib.parse import urlsplit
+
+import psutil
 
 from autograder.course.prepare import engine_digest
 from autograder.errors import UserError
 from autograder.grading.roles import Job, Out, Setup
 
 try:
+    import dask.config
     from distributed import Client, Future, KilledWorker, Security, wait
     from distributed.comm.core import CommClosedError, connect
 
@@ -26,6 +30,7 @@ except ImportError:
         '--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"'
     ) from None
 
+_ENCRYPTED = ("tls", "wss")
 _CONNECT_SECONDS = 5
 _WAIT_FOR_WORKERS_SECONDS = 60
 _POLL_SECONDS = 0.5
@@ -53,6 +58,7 @@ def _run(
                 raise UserError(
                     f"The Dask scheduler has no workers. Start some with: dask worker {address}"
                 )
+            _require_private(client)
             _require_same_engine(client)
             try:
                 client.register_plugin(cluster_worker.EndWithClient(run, client.id))
@@ -100,6 +106,21 @@ def _connect(address: str) -> Client:
             f"Cannot reach a Dask scheduler at {address}: {error}\n"
             "Check that `dask scheduler` runs there, and, for tls://, Dask's TLS settings here."
         ) from None
+
+
+def _require_private(client: Client) -> None:
+    """Without TLS, whoever can reach a cluster can read the answers that are sent to it."""
+    if dask.config.get("distributed.comm.require-encryption") is False:
+        return
+    own = {each.address for listed in psutil.net_if_addrs().values() for each in listed}
+    for address in (client.scheduler_info()["address"], *client.nthreads()):
+        url = urlsplit(address)
+        if url.scheme not in _ENCRYPTED and url.hostname not in {*own, "localhost"}:
+            raise UserError(
+                f"{address} is another machine, and the solutions would reach it unencrypted. "
+                "Use tls://, as docs/cluster.md shows. If nobody else can reach that network, set "
+                "DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION=False."
+            )
 
 
 def _require_same_engine(client: Client) -> None:

@@ -47,6 +47,8 @@ class ResultsFolder:
         self._tasks = {name: self._task(name) for name in self._members.sources}
         # Whose results follow from those that the judge gave before.
         self._readjusted: set[str] = set()
+        # Who has an override, and has handed in other work in this run.
+        self._resubmitted: list[str] = []
         self._complete = store.complete_students()
         everyone = tuple(sorted([*self._members.sources, *self._members.fixed]))
         self._run = replace(run, students=everyone, skipped=tuple(self._roster.skipped))
@@ -121,6 +123,10 @@ class ResultsFolder:
 
     def save(self, outcomes: Sequence[GradedPage]) -> list[Result]:
         for each in outcomes:
+            if self._tasks[student := each.result.student].overrides:
+                earlier = self._store.kept_work(student, KeptWork)
+                if earlier and earlier.digest != each.work.digest:
+                    self._resubmitted.append(student)
             self._store.save(each.result, each.page, each.work)
         return [each.result for each in outcomes]
 
@@ -150,6 +156,11 @@ class ResultsFolder:
             yield f"Removed from this folder: {named(gone)}."
         if fixed := list(self._members.fixed):
             yield f"Not graded again, since this folder lacks their work: {named(fixed)}."
+        if resubmitted := sorted(self._resubmitted):
+            yield (
+                f"These handed in new work, and an override still sets their score: "
+                f"{named(resubmitted)}. `override --undo` lets the new work count."
+            )
         adjusted = self._adjustments.students()
         present = set(self._run.students) - set(self._run.absent)
         if missing := [name for name in adjusted if name not in present]:

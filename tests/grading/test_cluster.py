@@ -236,6 +236,17 @@ def test_an_unfit_worker_stops_the_run_before_it_begins(dask, grade, tmp_path, p
     dask.kill(0)
 
 
+def test_no_secret_goes_to_another_machine_unencrypted(dask, grade, tmp_path, monkeypatch):
+    dask.resize(1)
+    # With no address of its own, this machine takes the cluster on loopback for another.
+    monkeypatch.setattr(psutil, "net_if_addrs", dict)
+    with pytest.raises(UserError, match=r"is another machine.*tls://"):
+        grade("out", scheduler=dask.address)
+    assert not dask.held() and not (tmp_path / "out/run.json").exists()
+    with cluster.dask.config.set({"distributed.comm.require-encryption": False}):
+        cluster._require_private(dask.client)
+
+
 def test_an_unreachable_scheduler_is_a_clear_error(grade, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:

@@ -100,13 +100,16 @@ def test_the_layout_and_the_language_hold_for_a_rerun(hand_in, grade, column):
     assert list(column()) == ["hw_101_9001_ada", "hw_102_9002_ben"]
 
 
-def test_appeals_need_no_submissions(hand_in, grade, command, column):
+def test_appeals_need_no_submissions(hand_in, grade, command, column, work):
     hand_in("class", "ada.py")
     grade("class")
     Path("class").rename("moved")
     command("override", "out", "ada", "compute_cost", 10, *REASON)
     assert column() == {"ada": "89.0"}
     assert "twice too large" in command("reproduce", "out", "ada")
+    assert "new work" not in grade("moved")
+    Path("moved/ada.py").write_text(work())
+    assert "new work, and an override still sets their score: ada." in grade("moved")
 
 
 def test_an_older_folder_changes_nothing_without_them(hand_in, grade, command, column, files):

@@ -60,6 +60,12 @@ while cost(X, theta) > 1e-9:
     history.append(cost(X, theta))""",
     "back and forth": "x = 1.0\nwhile abs(x) > 0.1:\n    x = x - 2 * x",
     "item never removed": "left, out = [3, 1], []\nwhile left:\n    out.append(max(left))",
+    "ends in a condition": """
+left = [3, 1]
+while left:
+    for item in left:
+        if item > 3:
+            left.remove(item)""",
     "counting": "for step in itertools.count():\n    if len(X) > 5:\n        break",
 }
 # In each of these, something that the loop tests stays the same for many turns.

@@ -68,9 +68,10 @@ class LoopFinder:
         statements = [each for module in self._program().modules for each in module.whole]
         self._files = {statement.filename for statement in statements}
         guarded = False
-        for each, line in reversed(list(traceback.walk_stack(frame))):
+        for each, _ in reversed(list(traceback.walk_stack(frame))):
             if (file := each.f_code.co_filename) not in self._files:
                 continue
+            line = line_of(each)
             tops = [s.node for s in statements if s.filename == file and _spans(s.node, line)]
             nodes = [top for top in tops if isinstance(top, ast.stmt)]
             around = [node for top in nodes for node in ast.walk(top) if _spans(node, line)]
@@ -111,6 +112,12 @@ class LoopFinder:
             self._stop(frame)
         watched.states.append(state)
         return len(watched.states) < _MAX_TURNS
+
+
+def line_of(frame: FrameType) -> int:
+    """A signal is handled at a loop's jump back, which may have no line of its own."""
+    before = [line for start, _, line in frame.f_code.co_lines() if start <= frame.f_lasti and line]
+    return before[-1] if before else frame.f_code.co_firstlineno
 
 
 def _spans(node: object, line: int | None) -> bool:

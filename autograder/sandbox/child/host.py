@@ -21,7 +21,7 @@ from autograder.loading.program import Program
 from autograder.loading.readings import Reading, readings
 from autograder.loading.survey import survey
 from autograder.sandbox import wire
-from autograder.sandbox.child import figures, rules
+from autograder.sandbox.child import endless, figures, rules
 from autograder.sandbox.child.objects import ChecksFunction, Objects
 from autograder.sandbox.child.scope import Scope
 from autograder.sandbox.wire import Batch, Outcome, Preload, Replies, Request
@@ -80,7 +80,8 @@ class Host:
 
     def last_words(self, frame: FrameType | None) -> bytes:
         """What was finished, and where the student's code is now."""
-        stack = list(traceback.walk_stack(frame))[::-1] if frame else []
+        frames = list(traceback.walk_stack(frame))[::-1] if frame else []
+        stack = [(each, endless.line_of(each)) for each, _ in frames]
         return wire.encode(Replies(self._outcomes, self._scope.loader.places(stack)))
 
     def _until_resumed(self) -> Request:
