@@ -43,6 +43,15 @@ def is_open_ended(node: ast.AST) -> bool:
     )
 
 
+def is_idle(loop: Loop) -> bool:
+    """Whether it is `while True: pass`, which Python may run without ever starting a line."""
+    match loop:
+        case ast.While(ast.Constant(value), [only]):
+            is_constant = isinstance(only, ast.Expr) and isinstance(only.value, ast.Constant)
+            return bool(value) and (is_constant or isinstance(only, ast.Pass | ast.Continue))
+    return False
+
+
 def variables(loop: Loop) -> Variables:
     steps = list(_steps([loop], ()))
     needed = [step for step in steps if isinstance(step[0], _EXITS) or step[0] is loop]

@@ -22,7 +22,7 @@ SLOW = {
     "loop_in_c": ("return sum(range(10**14))", "timeout", "still running"),
     "sleep": ("import time\ntime.sleep(60)", "timeout", "waited"),
     "naps": ("import time\nfor _ in range(9000):\n    time.sleep(0.005)", "timeout", "waited"),
-    "output": ("import sys\nwhile True:\n    sys.stdout.write('x' * 10**6)", "timeout", "running"),
+    "output": ("import sys\nwhile True:\n    sys.stdout.write('x' * 10**6)", "timeout", "loop"),
     "half_a_reply": (
         _TO_THE_CHANNEL + "os.write(channel, struct.pack('<I', 99))\ntime.sleep(60)",
         "timeout",

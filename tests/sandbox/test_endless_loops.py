@@ -41,6 +41,7 @@ def step(turns, seen=[0]):
 def f(X, turns, end):
 """
 ENDLESS = {
+    "one line": "while True: pass",
     "no exit": "n = 0\nwhile True:\n    n += 1\n    print(n)",
     "counter forgotten": """
 i, history, theta = 0, [], np.zeros(2)

@@ -59,7 +59,9 @@ class LoopFinder:
             return
         with suppress(Exception):
             self._watched, self._events = dict(self._loops_under_way(frame)), 0
-            for each in self._watched:
+            for each, found in self._watched.items():
+                if any(loops.is_idle(watched.loop) for watched in found):
+                    self._stop(each)
                 each.f_trace = self._trace
             if self._watched:
                 sys.settrace(self._trace)
