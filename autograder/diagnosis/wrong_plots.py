@@ -49,6 +49,8 @@ def explain(example: Example, steps: Sequence[Step], rerun: Rerun) -> tuple[str,
         read_panels(wire.outcome(outcome).value)[:_MAX_PAIRS]
         for outcome in (steps[-1].outcome, right[steps[-1].request])
     )
+    if not want:
+        return "", None
     with np.errstate(all="ignore"):
         pairs = _paired(got, want)
         index, fact = _at_fault(got, want, pairs, lambda plot: _verdict(plot, steps, rerun))
@@ -56,7 +58,7 @@ def explain(example: Example, steps: Sequence[Step], rerun: Rerun) -> tuple[str,
             (None if own is None else _picture(got[own]), None if o is None else _picture(want[o]))
             for own, o in pairs
         )
-    spot = None if fact.spot is None else _points([fact.spot])[0]
+    spot = None if fact.spot is None else next(iter(_points(fact.spot)), None)
     own_views = bool(fact.repair) and fact.repair.keys() <= {"x_view", "y_view"}
     return fact.text, Pictures(shown, index, spot, own_views, _points(fact.gap))
 

@@ -2,23 +2,31 @@
 
 import re
 import textwrap
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import nbformat
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec import json
 from nbclient import NotebookClient
 
+from autograder.checks.caller import Step
 from autograder.checks.failure import CheckFailed
 from autograder.checks.plots import panels
+from autograder.checks.running import replay_example
 from autograder.course import lesson
 from autograder.course.course import BUNDLED, Course
 from autograder.course.prepare import policy, prepare
 from autograder.course.samples import Composer
+from autograder.diagnosis import wrong_plots
 from autograder.evaluation.judge import Judge
 from autograder.loading.plan import Plan
 from autograder.reports import plot
+from autograder.results.model import Failure, PartResult
 from autograder.sandbox import canary, wire
 from autograder.sandbox.session import Session
 from autograder.sources import Cell, Source
@@ -208,6 +216,31 @@ def test_a_slope_that_is_barely_wrong_is_told_in_figures_and_enlarged(grade):
     own, other = map(float, re.findall(r"slope \w+ (\d+\.\d+)", part.failure.problem))
     assert own / other == pytest.approx(1.002, abs=6e-4)
     assert "Yours minus expected" in plot.figures(part)[0].svg()
+
+
+NUMBERS = st.floats() | st.sampled_from([0.0, 1.0, 5e-324, 1e299, 1.7e308])
+POINTS = st.lists(st.tuples(NUMBERS, NUMBERS), max_size=4)
+CURVES = st.lists(POINTS, max_size=2)
+CHANGES = {"marks": POINTS, "lines": CURVES, "endless": CURVES, "contours": CURVES}
+CHANGES |= dict.fromkeys(("x_view", "y_view"), st.tuples(NUMBERS, NUMBERS))
+
+
+@pytest.mark.parametrize(
+    "name", ["fit_shows_data_and_line", "cost_shows_history", "contours_follow_cost"]
+)
+@settings(max_examples=40)
+@given(change=st.fixed_dictionaries({}, optional=CHANGES | {"title": st.text()}))
+def test_any_plot_can_be_explained_and_drawn(judge, name, change):
+    [check] = [check for check in judge.checks if check.name == f"test_{name}"]
+    recorded = judge.spec.practice[check.name]
+    example = recorded.examples[0]
+    request, right = example.answers[0].request, example.answers[0].outcome
+    outcome = wire.encode_outcome(wire.Outcome([wire.outcome(right).value[0] | change]))
+    rerun = partial(replay_example, judge.spec.manifest, check, recorded, example)
+    fact, pictures = wrong_plots.explain(example, [Step(request, outcome)], rerun)
+    part = PartResult("failed", 0, 1, failure=Failure(str(fact), pictures=pictures))
+    [figure] = plot.figures(json.decode(json.encode(part), type=PartResult))
+    assert "Expected" in ElementTree.fromstring(figure.svg()).itertext()
 
 
 def test_the_plot_of_a_hidden_input_is_shown_only_when_revealed(judge, grade):
