@@ -156,7 +156,7 @@ def _start_worker(setup: Setup, rules: Policy) -> None:
     global _judge
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
-    _judge = setup.judge(Sandbox(rules))
+    _judge = setup.judge(Sandbox(rules, ahead=False))
     Finalize(None, _judge.sandbox.close, exitpriority=0)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -221,13 +221,14 @@ _PUMPS = (_pump_in, _pump_out)
 class Sandbox:
     """A source of children. One server stays lean, since its children fork twice as fast."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, ahead: bool = True) -> None:
+        """Without `ahead`, the lean server starts only if a child needs it."""
         self.policy = policy
         self._launchers: dict[bool, ForkServer | Spawner] = {}
         # The modules that the heavy server has imported.
         self.warmed: set[str] = set()
         # One that cannot confine is refused only when it is used: the work may go to a cluster.
-        if policy.fork or policy.isolation == "none":
+        if ahead and (policy.fork or policy.isolation == "none"):
             self._launcher(heavy=False)
 
     def _launcher(self, heavy: bool) -> ForkServer | Spawner:
