@@ -4,6 +4,7 @@ import importlib
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -20,9 +21,12 @@ _CASE = pytest.StashKey[int]()
 
 def _places(config: pytest.Config) -> Iterator[Path]:
     """The folders that pytest was pointed at or started in, and the two above each."""
-    start, words = config.invocation_params.dir, config.invocation_params.args
+    start, words = config.invocation_params.dir, map(str, config.invocation_params.args)
     named = (
-        start / str(word).partition("::")[0] for word in words if not str(word).startswith("-")
+        start / word.partition("::")[0]
+        for before, word in pairwise(["", *words])
+        # Work is often handed in with its handout, whose engine staff must not run.
+        if not word.startswith("-") and before != "--submission"
     )
     for path in (start, *named):
         yield from (path, *path.parents[:3])

@@ -221,6 +221,10 @@ def test_grade_check_and_pytest_give_the_same_verdicts(
     )
     assert checked["parts"] == graded
 
+    # The work came with its handout, of which nothing may be run.
+    (path.parent / "checks").mkdir()
+    for name in ("check.pyz", "checks/practice.msgpack", "conftest.py"):
+        (path.parent / name).write_text("raise RuntimeError")
     options = ["-rp", "-q", "--tb=no", "-p", "no:cacheprovider", "--submission", path]
     line = [sys.executable, "-m", "pytest", assignment.public, *options]
     done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
