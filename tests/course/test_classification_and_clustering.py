@@ -23,6 +23,7 @@ def test_every_sample_gets_its_verdict(graded):
     assignment = prepared.assignment
     assert len(assignment.right) >= 10
     assert len(assignment.mistakes) >= 20
+    assert all(len(q.variants) >= 3 for q in prepared.spec.questions.values() if q.graded)
     assert list(slips(prepared)) == []
     cases = sample_cases(assignment)
     assert {case.label: found for case in cases if (found := complaint(judge, case))} == {}
