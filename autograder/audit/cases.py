@@ -68,7 +68,7 @@ def _shown(assignment: Assignment, path: Path) -> str:
 
 def complaint(judge: Judge, case: Case) -> str | None:
     """What is wrong with the verdict that the case gets, if anything is."""
-    result = judge.result("audit", case.sources, only=case.parts)
+    result = judge.result("audit", case.sources, only=case.parts, suspects=False)
     if result.score is None:
         return f"{result.status}: {result.message}"
     if case.expected == "zero":

@@ -1,10 +1,11 @@
-"""Small changes to the reference, made by Cosmic Ray's operators. The checks should notice them."""
+"""Small changes to the reference. The checks should notice them."""
 
-import difflib
-import itertools
+import ast
 from dataclasses import dataclass
 
 from autograder.course.samples import Composer
+from autograder.edits.edit import Size, applied
+from autograder.edits.listing import edits_of
 from autograder.sources import Source
 from autograder.spec.manifest import QUIZ
 
@@ -21,24 +22,19 @@ class Mutant:
 
 
 def mutants(composer: Composer, brought: tuple[str, ...]) -> list[Mutant]:
-    """One for each place at which an operator applies."""
-    from cosmic_ray.mutating import mutate_code
-    from cosmic_ray.plugins import get_operator, operator_names
-
-    kinds = [get_operator(name) for name in sorted(operator_names())]
-    operators = [kind() for kind in kinds if not kind.arguments()]
+    """One for each operator, number or function that could be mistaken for another."""
     cells = composer.cells()
     found = {}
     for index, cell in enumerate(cells):
         # No check looks at the quiz key, nor at a function that students bring.
         if {QUIZ, *brought} & set(parts := tuple(composer.defines(cell))):
             continue
-        for operator in operators:
-            for occurrence in itertools.count():
-                if (changed := mutate_code(cell, operator, occurrence)) is None:
-                    break
-                lines = difflib.ndiff(cell.splitlines(), changed.splitlines())
-                label = " ".join(line[2:].strip() for line in lines if line.startswith("+ "))
-                sources = composer.sources([*cells[:index], changed, *cells[index + 1 :]])
-                found[changed] = Mutant(label, sources, parts)
+        tree = ast.parse(cell)
+        original = ast.unparse(tree).splitlines()
+        for edit in (e for e in edits_of(tree, (), uses_arrays=True) if e.size == Size.SYMBOL):
+            with applied([edit]):
+                changed = ast.unparse(tree)
+            label = " ".join(line.strip() for line in changed.splitlines() if line not in original)
+            sources = composer.sources([*cells[:index], changed, *cells[index + 1 :]])
+            found[changed] = Mutant(label, sources, parts)
     return list(found.values())

@@ -100,7 +100,9 @@ def _run(judge: Judge, task: _Task | Mutant) -> dict[str, str] | Mutant:
     """The complaints, or a mutant that survived."""
     if isinstance(task, Mutant):
         # Nearly all of them die in their own part, which is quicker to run than all parts.
-        results = (judge.result("mutant", task.sources, only=only) for only in (task.parts, ()))
+        results = (
+            judge.result("mutant", task.sources, (), only, False) for only in (task.parts, ())
+        )
         return task if all(map(all_passed, results)) else {}
     if task.seed and judge.secrets:
         checks = collect(task.assignment.public, task.assignment.staff)

@@ -10,13 +10,10 @@ from autograder.checks.remote import Remote
 from autograder.language import phrase
 from autograder.loading.errors import kinds_of
 from autograder.sandbox import wire
-from autograder.sandbox.wire import Form, Outcome
+from autograder.sandbox.wire import Ask, Form, Outcome
 from autograder.values import tables
 from autograder.values.limits import Uncarried
 from autograder.values.stand_ins import Callback, Handle
-
-# From an encoded request to its encoded outcome.
-Ask = Callable[[bytes], bytes]
 
 MAX_CALLBACKS = 50_000
 

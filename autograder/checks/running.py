@@ -3,7 +3,7 @@
 import copy
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import TracebackType
@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.caller import Ask, Caller
+from autograder.checks.caller import Caller
 from autograder.checks.compare import agrees, any_container
 from autograder.checks.declare import PUBLIC_SOURCES, Check, blame
 from autograder.checks.expectations import should_raise
@@ -19,6 +19,7 @@ from autograder.checks.failure import UNSAID, CheckFailed, CheckFault, StudentEr
 from autograder.checks.proxies import Solution, returned_none
 from autograder.language import joined, phrase
 from autograder.sandbox import wire
+from autograder.sandbox.wire import Ask
 from autograder.spec.compiled import Example, RecordedCheck
 from autograder.spec.manifest import Manifest
 from autograder.text import clipped
@@ -42,6 +43,10 @@ class Ending:
     # The check itself broke: where, and how.
     fault: str = ""
     error: BaseException | None = None
+
+
+# Runs one example again, on other replies.
+Rerun = Callable[[Ask], Ending]
 
 
 def run_example(

@@ -1,12 +1,14 @@
 """Draws a check's examples with Hypothesis."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from autograder.checks.declare import Check
+from autograder.course.small_examples import have_long_lists, small_examples
 from autograder.storage import TemporaryFolder, digest
 from autograder.values import codec
 
@@ -52,4 +54,6 @@ def draw(check: Check, seed: str, try_out: Callable[[bytes], None]) -> Drawn:
     count = len(getattr(check.test, "hypothesis_explicit_examples", ()))
     # The first that is drawn is the same under every seed.
     drawn = dict.fromkeys(seen[count + 1 :] or seen[count:])
+    if have_long_lists(list(drawn)) and not selective:
+        drawn = dict.fromkeys([*small_examples(partial(with_each_example, check, 0)), *drawn])
     return [(one, True) for one in seen[:count]] + [(o, False) for o in sorted(drawn, key=len)]

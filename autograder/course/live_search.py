@@ -8,7 +8,7 @@ from typing import Any
 from hypothesis.errors import Flaky, UnsatisfiedAssumption
 from msgspec.structs import replace
 
-from autograder.checks.caller import Ask, Caller
+from autograder.checks.caller import Caller
 from autograder.checks.declare import Check
 from autograder.checks.running import run_example
 from autograder.course import course, drawing
@@ -25,6 +25,7 @@ from autograder.results.wording import message
 from autograder.sandbox import wire
 from autograder.sandbox.launch import Sandbox
 from autograder.sandbox.session import Session, Stop
+from autograder.sandbox.wire import Ask
 from autograder.values import codec
 
 # Each round draws anew as many examples as grading replays.

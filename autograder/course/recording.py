@@ -8,7 +8,7 @@ from itertools import zip_longest
 from hypothesis.errors import InvalidArgument, UnsatisfiedAssumption
 from msgspec.structs import replace
 
-from autograder.checks.caller import Ask, Caller
+from autograder.checks.caller import Caller
 from autograder.checks.declare import Check, blame
 from autograder.checks.failure import CheckFault
 from autograder.checks.running import Ending, run_example
@@ -19,6 +19,7 @@ from autograder.diagnosis import failures
 from autograder.errors import AuthorError
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session, Stop
+from autograder.sandbox.wire import Ask
 from autograder.spec.compiled import Example, Exchange, RecordedCheck, Recording
 from autograder.spec.manifest import Manifest
 from autograder.values import codec
@@ -281,7 +282,7 @@ def _why(check: Check, ending: Ending) -> str:
     ]
     if raised:
         lines += [
-            failure.problem,
+            failure.error,
             _ADVICE.get(raised.root.type, "If it is meant to raise, use pytest.raises."),
         ]
     elif failure.got.startswith("<"):

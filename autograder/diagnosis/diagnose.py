@@ -1,10 +1,11 @@
 """Names the mistake behind a failure, by rule, by signature or by experiment. It never guesses."""
 
-import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from autograder.checks.caller import Step
 from autograder.checks.declare import Check
 from autograder.checks.failure import CheckFailed
 from autograder.diagnosis import general_mistakes as general
-from autograder.diagnosis import other_shapes, probes
+from autograder.diagnosis import patterns, probes
+from autograder.diagnosis.conventions import Convention, Conventions
 from autograder.diagnosis.general_mistakes import Named, named
 from autograder.diagnosis.signatures import Catalogue, View, alike, same
 from autograder.language import joined, phrase
@@ -24,11 +26,10 @@ from autograder.sandbox.session import Session, Stop
 from autograder.spec.compiled import PublicSpec
 from autograder.storage import digest
 
-_MAX_PERMUTED = 5
+_MAX_RENAMED = 8
+_NEARLY = 0.85
+_NO_RETURN = ("returns-nothing", "prints-instead-of-returning")
 _MAX_CURVE_POINTS = 60
-
-# From a call's target and arguments to others.
-Change = Callable[[Any, list[Any]], tuple[Any, list[Any]]]
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Diagnosis:
     # Equal for unrecognised failures that behave alike.
     behaviour: str = ""
     curve: Curve | None = None
+    pattern: str = ""
 
 
 class Diagnostician:
@@ -53,7 +55,11 @@ class Diagnostician:
         }
         parameters = {p for names in spec.parameters.values() for p in names}
         self._never_global = {n.casefold() for n in (*parameters, *spec.manifest.never_global)}
-        self._changed: dict[tuple[str, object], list[bytes]] = {}
+        self._conventions = {
+            name: Conventions(name, spec.parameters[name], catalogue)
+            for name, catalogue in self._catalogues.items()
+            if catalogue.probes.calls and name in spec.parameters
+        }
 
     def _known(self, mistake: str) -> Named | None:
         if hint := self._spec.hints.get(mistake):
@@ -65,16 +71,26 @@ class Diagnostician:
         return general.from_globals(definition, self._never_global, None) is not None
 
     def diagnose(
-        self, session: Session, check: Check, failed: CheckFailed, steps: Sequence[Step]
+        self,
+        session: Session,
+        check: Check,
+        failed: CheckFailed,
+        steps: Sequence[Step],
+        seen: wire.Inspection,
     ) -> Diagnosis:
         """Names the mistake behind a failed check, or else says how the failure behaves."""
         name = check.terms.part
+        if seen.returned and failed.mistake in _NO_RETURN:
+            failed = replace(failed, mistake=None)
         if check.terms.mistake:
             diagnosis = Diagnosis(self._known(check.terms.mistake))
         elif name in session.survey.definitions:
             diagnosis = self._of_definition(session, name, failed, steps)
         else:
             diagnosis = Diagnosis(self._known(failed.mistake) if failed.mistake else None)
+        if failed.raised and not diagnosis.named:
+            found = general.from_conversion(failed.raised, seen.operands)
+            diagnosis = replace(diagnosis, named=found)
         if diagnosis.named or diagnosis.behaviour:
             return diagnosis
         kind = failed.raised.type if failed.raised else "wrong"
@@ -96,10 +112,8 @@ class Diagnostician:
         if not diagnosis.named and name in self._catalogues:
             with suppress(Stop, wire.WireError):
                 diagnosis = self._by_behaviour(session, name, steps)
-        if diagnosis.named:
+        if diagnosis.named or raised:
             return diagnosis
-        if raised:
-            return replace(diagnosis, named=general.from_conversion(raised))
         return replace(diagnosis, named=general.from_unused_parameter(definition))
 
     def _by_behaviour(self, session: Session, name: str, steps: Sequence[Step]) -> Diagnosis:
@@ -112,15 +126,19 @@ class Diagnostician:
         wrong = catalogue.first_wrong(views)
         if wrong == catalogue.results:
             return Diagnosis()
-        if lone_calls and self._in_another_order(session, name, wrong):
-            parameters = ", ".join(self._spec.parameters[name])
-            return Diagnosis(named("argument-order", parameters=parameters))
-        found = self._known(mistake) if mistake else None
-        if catalogue.returns and (shapes := self._for_other_shapes(session, name, wrong)):
-            both = found and replace(found, hint=joined(" ", phrase(found.hint), shapes.hint))
-            found = both or shapes
+        found, pattern = self._known(mistake) if mistake else None, ""
+        if conventions := self._conventions.get(name):
+            best = conventions.best(session, views)
+            other = conventions.hint(best) if best.right > wrong else None
+            if other and found and not best.order:
+                advice = joined(
+                    " ", phrase(found.hint), other.hint if best.shape is not None else ""
+                )
+                other = replace(found, hint=advice)
+            found = other or found
+            pattern = "" if found else self._pattern(name, views, wrong)
         behaviour = "" if found else catalogue.behaviour(views)
-        return Diagnosis(found, behaviour, _curve(catalogue, views))
+        return Diagnosis(found, behaviour, _curve(catalogue, views), pattern)
 
     def _keeps_state(
         self, session: Session, name: str, views: list[View], steps: Sequence[Step]
@@ -134,70 +152,48 @@ class Diagnostician:
         again = catalogue.views(session.run_all(name, requests[::-1], fresh=True))
         return not all(map(alike, seen, reversed(again)))
 
-    def _cured_by(
-        self, session: Session, name: str, wrong: int, changes: dict[Any, Change]
-    ) -> Any | None:
-        """Which change to every call, if any, puts result number `wrong` right."""
-        catalogue = self._catalogues[name]
-        changed = {key: self._probes_after(name, key, change) for key, change in changes.items()}
-        # Most changes fail at once, so one call of each comes before all of any.
-        firsts = session.run_all(name, [calls[0] for calls in changed.values()])
-        for (key, calls), first in zip(changed.items(), catalogue.views(firsts), strict=True):
-            if catalogue.first_wrong([first]) > wrong:
-                views = catalogue.views(session.run_all(name, calls))
-                if catalogue.first_wrong(views) > wrong:
-                    return key
-        return None
-
-    def _probes_after(self, name: str, key: object, change: Change) -> list[bytes]:
-        if (name, key) not in self._changed:
-            calls = map(wire.read_request, self._catalogues[name].probes.calls)
-            self._changed[name, key] = [
-                wire.request(target, "call", args, call.kwargs, form=call.form)
-                for call in calls
-                for target, args in [change(call.target, call.args)]
-            ]
-        return self._changed[name, key]
-
-    def _in_another_order(self, session: Session, name: str, wrong: int) -> bool:
-        ours = [parameter.casefold() for parameter in self._spec.parameters[name]]
-        theirs = [parameter.casefold() for parameter in session.definition(name, name).parameters]
-        if theirs[: len(ours)] == ours or len(ours) > _MAX_PERMUTED:
-            return False
-        # A parameter that keeps both its name and its place has not moved.
-        fixed = [i for i, parameter in enumerate(theirs[: len(ours)]) if parameter == ours[i]]
-        orders = list(itertools.permutations(range(len(ours))))[1:]
-        changes = {o: _reordering(o) for o in orders if all(o[i] == i for i in fixed)}
-        return self._cured_by(session, name, wrong, changes) is not None
-
-    def _for_other_shapes(self, session: Session, name: str, wrong: int) -> Named | None:
-        changes = {words: _reshaping(reshape) for words, reshape in other_shapes.SHAPES.items()}
-        cure = self._cured_by(session, name, wrong, changes)
-        return None if cure is None else named("other-shapes", shapes=phrase(cure))
-
     def misnamed(self, session: Session, name: str) -> Named | None:
-        """Whether another of the student's functions does this one's work."""
-        if name not in self._catalogues or not self._catalogues[name].probes.calls:
-            return None
-        arity, last = len(self._spec.parameters[name]), self._catalogues[name].results - 1
-        others = [other for other, count in session.survey.others.items() if count == arity]
+        """Whether another of the student's functions does its work, or has nearly its name."""
+        others, found = session.survey.others, Convention()
+        conventions = self._conventions.get(name)
+        arity = len(self._spec.parameters.get(name, ()))
+        alike = [other for other, parameters in others.items() if len(parameters) == arity]
         with suppress(Stop, wire.WireError):
-            changes = {other: _renaming(other) for other in others}
-            if other := self._cured_by(session, name, last, changes):
-                return named("wrong-name", other=other, name=name)
-        return None
+            for other in alike[:_MAX_RENAMED] if conventions else ():
+                assert conventions
+                tried = conventions.best(session, conventions.views_of(session, other), other)
+                found = tried if tried.right > found.right else found
+        if conventions and found.right:
+            return conventions.hint(found)
+        folded = {_folded(other): other for other in others}
+        near = get_close_matches(_folded(name), folded, 1, _NEARLY)
+        return named("similar-name", other=folded[near[0]], name=name) if near else None
+
+    def _pattern(self, name: str, views: list[View], result: int) -> str:
+        catalogue = self._catalogues[name]
+        what = list(catalogue.returns)[result] if catalogue.returns else phrase("the result")
+        # Of the right conventions, the one that the student keeps to most.
+        right = max(catalogue.right, key=lambda r: sum(map(partial(same, result=result), views, r)))
+
+        def value(view: View) -> Any:
+            if isinstance(view, Raised):
+                return patterns.RAISED
+            return view[result] if catalogue.returns else view[0][0]
+
+        seen = [
+            patterns.Probe(
+                dict(zip(self._spec.parameters[name], wire.read_request(call).args, strict=False)),
+                value(got),
+                value(want),
+                same(got, want, result),
+            )
+            for call, got, want in zip(catalogue.probes.calls, views, right, strict=True)
+        ]
+        return patterns.pattern(seen, what)
 
 
-def _reordering(order: tuple[int, ...]) -> Change:
-    return lambda target, args: (target, [args[i] for i in order if i < len(args)])
-
-
-def _reshaping(reshape: Callable[[list[Any]], list[Any]]) -> Change:
-    return lambda target, args: (target, reshape(args))
-
-
-def _renaming(name: str) -> Change:
-    return lambda target, args: (name, args)
+def _folded(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _curve(catalogue: Catalogue, views: list[View]) -> Curve | None:

@@ -4,6 +4,7 @@ import signal
 
 from autograder.checks.failure import UNSAID, CheckFailed
 from autograder.diagnosis.diagnose import Diagnosis
+from autograder.diagnosis.exceptions import in_plain_words
 from autograder.language import N_, joined, phrase
 from autograder.loading.survey import Raised
 from autograder.results.model import Failure, PartResult, PartStatus
@@ -33,14 +34,16 @@ _STOPS = {
 }
 
 
-def of_exception(raised: Raised) -> Failure:
+def of_exception(raised: Raised, seen: wire.Inspection | None = None) -> Failure:
     """An exception, after the one that caused it, if a definition failed."""
     root = raised.root
-    problem = f"{root.type}: {clipped(root.text, _MAX_ERROR_TEXT)}".rstrip(": ")
+    error = f"{root.type}: {clipped(root.text, _MAX_ERROR_TEXT)}".rstrip(": ")
     if root is raised:
-        return Failure(problem, traceback=raised.traceback)
-    problem = phrase("{name} could not be defined. {error}", name=raised.name, error=problem)
-    return Failure(problem, traceback=(*raised.traceback, *root.traceback))
+        problem = in_plain_words(raised, seen or wire.Inspection())
+        return Failure(problem, traceback=raised.traceback, error=error)
+    cause = in_plain_words(root, wire.Inspection())
+    problem = phrase("{name} could not be defined. {error}", name=raised.name, error=cause)
+    return Failure(problem, traceback=(*raised.traceback, *root.traceback), error=error)
 
 
 def of_stop(stop: Stop, seconds: float) -> Failure:
@@ -94,4 +97,5 @@ def part(status: PartStatus, failure: Failure, diagnosis: Diagnosis | None = Non
         failure=failure,
         behaviour=diagnosis.behaviour,
         curve=diagnosis.curve,
+        pattern=diagnosis.pattern,
     )

@@ -1,23 +1,24 @@
 """Mistakes that any function can have, named from the error and from the names that it reads."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from autograder.language import N_, phrase
 from autograder.loading.survey import Definition, Raised
+from autograder.results.model import Variable
 from autograder.sandbox.child.serve import MEMORY_BYTES
 
 HINTS = {
     "argument-order": (
         N_("The arguments are in another order."),
-        N_("Your mathematics is right, but the checks pass ({parameters}), in that order."),
+        "{advice}",
     ),
     "array-as-scalar": (
         N_("An array is used where a single number is needed."),
         N_(
-            "Current NumPy refuses this even when the array holds just one element. Look at the "
-            "shapes on the marked line; .item() takes the number out of a one-element array."
+            "NumPy refuses this even though the array holds just one number. Look at the shapes "
+            "on the marked line; .item() takes the number out."
         ),
     ),
     "caret-for-power": (
@@ -61,12 +62,10 @@ HINTS = {
             "use it. Hand in any file of your own that you import."
         ),
     ),
+    "other-results": (N_("It returns its results in another form."), "{advice}"),
     "other-shapes": (
         N_("It is written for other shapes."),
-        N_(
-            "Your mathematics is right for {shapes}, but the checks pass plain NumPy arrays, and "
-            "a vector is flat, with shape (m,)."
-        ),
+        "{advice}",
     ),
     "out-of-memory": (
         N_("It ran out of memory."),
@@ -103,9 +102,13 @@ HINTS = {
         N_("Python cannot read this code."),
         N_("Look at the marked line and the one above it: brackets, colons and indentation."),
     ),
+    "similar-name": (
+        N_("A function has nearly this name."),
+        N_("You have a function {other}. If that is your answer, rename it to {name}."),
+    ),
     "wrong-name": (
         N_("It is defined under another name."),
-        N_("Your function {other} gives the right results. Rename it to {name}."),
+        "{advice}",
     ),
     "wrong-parameters": (
         N_("It takes other parameters."),
@@ -170,9 +173,8 @@ def from_exception(
     raised: Raised, parameters: str | None, never_global: Collection[str]
 ) -> Named | None:
     """Names a mistake that the exception proves, whatever else the code does."""
-    # `x` for the parameter `X` is a slip of the pen, which the NameError says well enough.
-    own = raised.name.casefold() in (parameters or "").casefold().split(", ")
-    if raised.name.casefold() in never_global and raised.traceback and (raised.cause or not own):
+    # It has a cause if the top level does try to set the name.
+    if raised.name.casefold() in never_global and raised.traceback and raised.cause:
         return named("reads-global", name=raised.name)
     cause = raised.root
     if _PYTHON_2.search(cause.text):
@@ -196,9 +198,11 @@ def from_exception(
     return None
 
 
-def from_conversion(raised: Raised) -> Named | None:
-    """Names an array that was used as a number."""
-    return named("array-as-scalar") if _ARRAY_AS_SCALAR.search(raised.text) else None
+def from_conversion(raised: Raised, operands: Sequence[Variable]) -> Named | None:
+    """Names an array of one number that was used as a number."""
+    shapes = [operand.shape for operand in operands if operand.shape]
+    is_single = shapes and set(re.findall(r"\d+", shapes[-1])) == {"1"}
+    return named("array-as-scalar") if is_single and _ARRAY_AS_SCALAR.search(raised.text) else None
 
 
 def from_globals(

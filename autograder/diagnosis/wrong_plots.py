@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.caller import Ask, Step
+from autograder.checks.caller import Step
 from autograder.checks.failure import CheckFailed
 from autograder.checks.plots import Panel, found_among, read_panels
-from autograder.checks.running import Ending
+from autograder.checks.running import Rerun
 from autograder.diagnosis import plot_facts
 from autograder.diagnosis.plot_facts import Fact
 from autograder.language import phrase
@@ -22,8 +22,6 @@ from autograder.sandbox import wire
 from autograder.spec.compiled import Example
 from autograder.text import clipped, visible
 
-# Runs the failing example again, on other replies.
-Rerun = Callable[[Ask], Ending]
 # The position of a panel of the student's, and of an expected one.
 Pair = tuple[int | None, int | None]
 

@@ -11,6 +11,7 @@ from autograder.evaluation.explain import Explainer
 from autograder.evaluation.parts import Context, parts_of
 from autograder.evaluation.replay import Replay
 from autograder.evaluation.run import SubmissionRun
+from autograder.evaluation.suspects import with_suspects
 from autograder.language import N_, joined, phrase
 from autograder.loading.survey import Survey
 from autograder.results import scoring
@@ -48,7 +49,8 @@ class Judge:
             spec.manifest, secrets.grading if secrets and secrets.grading else spec.practice
         )
         self.explainer = Explainer(spec, self.checks, self.replay, self.reveal, appeal)
-        self.parts = parts_of(Context(spec, secrets, self.checks, self.replay, self.explainer))
+        self._context = Context(spec, secrets, self.checks, self.replay, self.explainer)
+        self.parts = parts_of(self._context)
 
     def open(self, sources: Sequence[Source]) -> SubmissionRun:
         """Loads a submission. The caller closes the run."""
@@ -61,13 +63,17 @@ class Judge:
         sources: Sequence[Source],
         problems: Sequence[str] = (),
         only: Collection[str] = (),
+        suspects: bool = True,
     ) -> Result:
-        """`problems` are the files that could not be read. It never raises."""
+        """`problems` are the files that could not be read. It never raises.
+
+        Without `suspects`, no time is spent on finding the lines to look at.
+        """
         if not sources:
             return self.unscored(student, "unreadable", joined(" ", *problems))
         try:
             with closing(self.open(sources)) as run:
-                return self._result(student, run, problems, only or self.parts)
+                return self._result(student, run, problems, only or self.parts, suspects)
         except (Stop, wire.WireError):
             cause = phrase("The code is too large or too tangled to be read within the limits.")
             return self.unscored(student, "unreadable", cause)
@@ -93,7 +99,12 @@ class Judge:
         )
 
     def _result(
-        self, student: str, run: SubmissionRun, problems: Sequence[str], wanted: Collection[str]
+        self,
+        student: str,
+        run: SubmissionRun,
+        problems: Sequence[str],
+        wanted: Collection[str],
+        suspects: bool,
     ) -> Result:
         chosen = [part for name, part in self.parts.items() if name in wanted]
         for part in chosen:
@@ -101,6 +112,9 @@ class Judge:
         parts = {part.name: part.result(run) for part in chosen}
         if cause := _why_unreadable(parts, run.survey, problems):
             return self.unscored(student, "unreadable", cause)
+        if suspects:
+            # Edited code is run only now that every score is settled.
+            parts |= dict(with_suspects(self._context, run, parts))
         return stored(
             Result(
                 student=student,
@@ -131,7 +145,7 @@ def _why_unreadable(
         return ""
     failure = failures.of_exception(survey.broken[0])
     places = (joined(": ", where(place), place.code) for place in failure.traceback)
-    error = joined("\n", failure.problem, *places)
+    error = joined("\n", failure.error, *places)
     return phrase("This is not Python code that can be read. {error}", error=error)
 
 

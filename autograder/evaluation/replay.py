@@ -33,6 +33,11 @@ class Verdict:
     # Those that the check passed to the student's code.
     functions: Sequence[Callable[..., Any]] = ()
 
+    @property
+    def size(self) -> int:
+        """Roughly how much there is to read in the failing call and its result."""
+        return sum(len(step.request) + len(step.outcome) for step in self.steps[-1:])
+
 
 @dataclass
 class _Group:

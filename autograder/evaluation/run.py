@@ -95,6 +95,8 @@ class SubmissionRun:
         self.flawless: dict[str, bool] = {}
         # Those of the parts that are finished as soon as they start.
         self.results: dict[str, PartResult] = {}
+        # The failures that nothing has explained, each with the attempt that it is from.
+        self.unexplained: dict[str, tuple[Attempt, Tier, Verdict | None]] = {}
         self.answers: dict[str, Answer] = {}
         self.quiz: QuizCopy | None = None
 

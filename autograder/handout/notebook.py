@@ -44,10 +44,10 @@ def _judge() -> Judge:
     return judge
 
 
-def _result(parts: tuple[str, ...]) -> Result:
+def _result(parts: tuple[str, ...], suspects: bool = False) -> Result:
     sources = own_work.with_siblings([Source(_("this notebook"), _LIVE.cells())], _FOLDER)
     try:
-        return _judge().result("notebook", sources, only=parts)
+        return _judge().result("notebook", sources, only=parts, suspects=suspects)
     except KeyboardInterrupt:
         _judge().sandbox.close()
         raise
@@ -63,7 +63,7 @@ def check(*parts: str) -> None:
             text = _("There is no part {part!r}. The parts are: {parts}.")
         raise NotPassed(text.format(part=part, parts=", ".join(spec.points)))
     with speaking(spec.catalogue):
-        result = _result(parts)
+        result = _result(parts, suspects=True)
         # `nbgrader validate` cuts off longer lines.
         width = 83 if os.environ.get("NBGRADER_EXECUTION") == "validate" else 100
         console = Console(force_jupyter=False, force_terminal=True, width=width)
@@ -115,7 +115,7 @@ def _unsaved() -> Iterator[str]:
     path = _FOLDER / (_LIVE.file_name or f"{_judge().spec.name}.ipynb")
     if not path.is_file():
         return
-    live, saved = _result(()), own_work.judge_own(_judge(), path)
+    live, saved = _result(()), own_work.judge_own(_judge(), path, suspects=False)
     differing = [
         name
         for name, part in live.parts.items()

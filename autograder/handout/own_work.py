@@ -48,10 +48,12 @@ def with_siblings(sources: list[Source], folder: Path) -> tuple[Source, ...]:
     return attached(sources, sizes, lambda path: (folder / path).read_bytes())
 
 
-def judge_own(judge: Judge, path: Path, only: Collection[str] = ()) -> Result:
+def judge_own(
+    judge: Judge, path: Path, only: Collection[str] = (), suspects: bool = True
+) -> Result:
     with speaking(judge.spec.catalogue):
         work = read_own(path)
-    return judge.result(path.resolve().stem, work.sources, work.problems, only)
+    return judge.result(path.resolve().stem, work.sources, work.problems, only, suspects)
 
 
 def all_passed(result: Result) -> bool:

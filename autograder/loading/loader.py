@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, cast
 
 from autograder.loading import names, salvage
@@ -49,10 +49,12 @@ class Loader:
         program: Program,
         helpers: Mapping[str, Any] | None = None,
         files: dict[str, Statement] | None = None,
+        edited: Mapping[Statement, CodeType] | None = None,
     ) -> None:
         """`helpers` stand in for graded names. Loaders that call each other share `files`."""
         self.program = program
         self.printed = False
+        self._edited = edited or {}
         self._helpers = {
             spelling: helper
             for name, helper in (helpers or {}).items()
@@ -135,7 +137,8 @@ class Loader:
             for name in bound
             if _is_tool(value := namespace.get(name, self._builtins.get(name)))
         }
-        failure = syntax_error(statement) or self._execute(statement.code, namespace)
+        code = self._edited.get(statement, statement.code)
+        failure = syntax_error(statement) or self._execute(code, namespace)
         node = statement.node
         # An answer with a hole in it is not the student's answer.
         if failure and bound - self.program.guessable and not isinstance(node, Broken):

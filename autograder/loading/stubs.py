@@ -77,4 +77,6 @@ class _Template:
     def _is_handed_back(self, node: ast.expr) -> bool:
         if isinstance(node, ast.Name):
             return node.id not in self._sizes
+        if isinstance(node, ast.ListComp):
+            return _called(node.elt) in self._graded and _called(node.generators[0].iter) == "range"
         return isinstance(node, ast.Constant) and node.value in (None, ...)

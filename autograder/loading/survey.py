@@ -61,8 +61,8 @@ class Survey(Struct, frozen=True, dict=True):
 
     # For each graded name that is there, its readings, the likeliest first.
     readings: dict[str, tuple[Definition, ...]]
-    # The other functions that were written, with their numbers of parameters.
-    others: dict[str, int] = {}
+    # The other functions that were written, with their parameters.
+    others: dict[str, tuple[str, ...]] = {}
     # Statements that do not parse.
     broken: tuple[Raised, ...] = ()
 
@@ -83,7 +83,7 @@ def survey(program: Program, found: Mapping[str, Sequence[Reading]]) -> Survey:
     others = list(program.others.items())[:_MAX_LISTED]
     return Survey(
         {name: tuple(_definition(program, name, r) for r in each) for name, each in found.items()},
-        {name: len(function.args.args) for name, (_, function) in others},
+        {name: tuple(each.arg for each in function.args.args) for name, (_, function) in others},
         tuple(broken[:_MAX_LISTED]),
     )
 

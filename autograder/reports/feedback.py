@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from autograder.language import N_, _, speaking
 from autograder.reports import listing, pages, plot, quiz_review
 from autograder.results.model import CheckResult, PartResult, Result
-from autograder.results.wording import in_language, where
+from autograder.results.wording import in_language, suspects, suspicion, variable, where
 from autograder.sources import Source
 from autograder.spec.compiled import Key, PublicSpec
 from autograder.spec.manifest import QUIZ
@@ -97,6 +97,9 @@ def render(
             checks=voice.checks,
             frames=listing.frames,
             figures=plot.figures,
+            suspects=suspects,
+            suspicion=suspicion,
+            variable=variable,
             where=lambda place: _(where(place)),
         )
 

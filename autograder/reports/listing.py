@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from autograder.language import _
 from autograder.results.model import PartResult, Place
+from autograder.results.wording import suspects
 from autograder.sources import Source
 from autograder.text import clipped
 
@@ -86,6 +87,8 @@ def _places(parts: Mapping[str, PartResult]) -> Iterator[tuple[Place, str, bool,
     for name, part in parts.items():
         if part.definition:
             yield part.definition, _("Graded as {part}").format(part=name), False, _BODY
+        for place in suspects(part):
+            yield place, _("Look here for {part}").format(part=name), True, _AROUND
         calls = frames(part.failure.traceback) if part.failure else []
         for place in calls[:-1]:
             yield place, _("On the way to the failure in {part}").format(part=name), False, _AROUND

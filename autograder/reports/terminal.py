@@ -12,7 +12,7 @@ from rich.text import Text
 
 from autograder.language import N_, _, is_wide, line_breaks
 from autograder.results.model import Failure, PartResult, PartStatus, Result
-from autograder.results.wording import in_language, lines
+from autograder.results.wording import in_language, lines, suspects, suspicion, variable, where
 from autograder.text import visible
 
 _MAX_CALL_LENGTH = 700
@@ -59,8 +59,17 @@ def _next_steps(console: Console, result: Result, everything: bool) -> None:
             gap = "" if is_wide(part.mistake_title[-1]) else " "
             title = plain(part.mistake_title, "bold magenta")
             console.print(indented(Text.assemble(title, gap, plain(part.hint))))
+        if part.suspect:
+            console.print(indented(plain(suspicion(part), "bold magenta")))
+        for place in suspects(part):
+            console.print(indented(plain(f"{_(where(place))}: {place.code}"), 4))
+        if part.pattern:
+            console.print(indented(plain(part.pattern)))
         if part.failure:
             _explain(console, part.failure, everything)
+            # A hint says more than the values do, and the screen is small.
+            if everything or not part.mistake:
+                _values(console, part.failure)
     if not open_parts and len(result.parts) > 1:
         console.print(plain("\n" + _("Every check passes."), "bold green"))
 
@@ -97,12 +106,26 @@ def _count(part: PartResult) -> str:
 def _explain(console: Console, failure: Failure, whole: bool) -> None:
     for role, text in lines(failure):
         if role != "call":
-            console.print(indented(plain(text, "dim" if role == "check" else "")))
+            style = "dim" if role in ("check", "error") else ""
+            console.print(indented(plain(text, style), 4 if role == "error" else 2))
         elif whole or len(text) <= _MAX_CALL_LENGTH:
             # Unwrapped, so that it can be copied as it stands.
             console.print(plain(textwrap.indent(text, "    ")), soft_wrap=True)
         else:
             console.print(indented(plain(_("The input is long: --all shows it whole."), "dim")))
+
+
+def _values(console: Console, failure: Failure) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(justify="right", style="dim", no_wrap=True)
+    table.add_column(overflow="fold", max_width=console.width * 2 // 5)
+    table.add_column(overflow="fold", style="cyan")
+    for line in failure.values:
+        values = "\n".join(map(variable, line.variables))
+        table.add_row(str(line.place.line), plain(line.place.code), plain(values))
+    if failure.values:
+        console.print(indented(plain(_("Your variables in this call:"))))
+        console.print(Padding(table, (0, 0, 0, 4), expand=False))
 
 
 def indented(text: Text, by: int = 2) -> RenderableType:

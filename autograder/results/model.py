@@ -26,6 +26,23 @@ class Place(Struct, frozen=True):
     code: str = ""
 
 
+class Variable(Struct, frozen=True, array_like=True):
+    """A variable of the student's, as text. Only an array has a shape."""
+
+    name: str
+    shape: str
+    first: str = ""
+    # If the line was run again, and gave it another value.
+    last: str = ""
+
+
+class LineValues(Struct, frozen=True):
+    """What one line sets, during the failing call."""
+
+    place: Place
+    variables: tuple[Variable, ...]
+
+
 class Failure(Struct, frozen=True, omit_defaults=True):
     """The first thing that went wrong in a part, as the student reads it."""
 
@@ -36,6 +53,9 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     got: str = ""
     traceback: tuple[Place, ...] = ()
     pictures: Pictures | None = None
+    # An exception as Python words it. `problem` then says what it means.
+    error: str = ""
+    values: tuple[LineValues, ...] = ()
 
 
 class Curve(Struct, frozen=True):
@@ -79,6 +99,11 @@ class PartResult(Struct, frozen=True):
     override: Override | None = None
     # The line to look at, where running the code has shown one.
     suspect: Place | None = None
+    # Others on which a change would do as well, or is needed too if they go `together`.
+    other_suspects: tuple[Place, ...] = ()
+    together: bool = False
+    # What its wrong results have in common.
+    pattern: str = ""
     # Whether a person gives the score. A results folder then has it `unmarked` or `marked`.
     by_hand: bool = False
     # The student's wrong helpers, in place of which right ones were used.

@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from autograder.language import Phrase, _, phrase, speaking
-from autograder.results.model import Failure, PartResult, Place, Result, Wording
+from autograder.results.model import Failure, PartResult, Place, Result, Variable, Wording
 
-Role = Literal["check", "call", "problem", "value", "place"]
+Role = Literal["check", "call", "problem", "error", "value", "place"]
 
 
 def where(place: Place) -> Phrase:
@@ -26,6 +26,8 @@ def lines(failure: Failure) -> Iterator[tuple[Role, str]]:
     if failure.call:
         yield "call", failure.call
     yield "problem", failure.problem
+    if failure.error:
+        yield "error", failure.error
     if failure.expected:
         yield "value", _("Expected: {value}").format(value=failure.expected)
     if failure.got:
@@ -34,10 +36,37 @@ def lines(failure: Failure) -> Iterator[tuple[Role, str]]:
         yield "place", f"{_(where(place))}: {place.code}"
 
 
+def suspects(part: PartResult) -> tuple[Place, ...]:
+    """The lines to look at."""
+    return (part.suspect, *part.other_suspects) if part.suspect else ()
+
+
+def suspicion(part: PartResult) -> str:
+    """What is known of those lines, in the language in use."""
+    if part.together:
+        return _("One small change on each of these lines is enough to put this right.")
+    if part.other_suspects:
+        return _("One small change on any one of these lines is enough to put this right.")
+    return _("One small change on this line is enough to put this right.")
+
+
+def variable(seen: Variable) -> str:
+    """Its shape and its values, in the language in use."""
+    if not seen.first:
+        return _("{name} has shape {shape}").format(name=seen.name, shape=seen.shape)
+    text = f"{seen.name} = {seen.first}"
+    if seen.shape:
+        text = _("{text}, shape {shape}").format(text=text, shape=seen.shape)
+    return _("{text}; last {value}").format(text=text, value=seen.last) if seen.last else text
+
+
 def message(part: PartResult) -> str:
     """The hint and the failure together."""
     failure = [text for _role, text in lines(part.failure)] if part.failure else []
-    return "\n".join(filter(None, [f"{part.mistake_title} {part.hint}".strip(), *failure]))
+    hint = f"{part.mistake_title} {part.hint}".strip()
+    located = [f"{_(where(place))}: {place.code}" for place in suspects(part)]
+    located[:0] = [suspicion(part)] if located else []
+    return "\n".join(filter(None, [hint, *located, part.pattern, *failure]))
 
 
 def stored(result: Result) -> Result:
@@ -100,6 +129,7 @@ def _reworded_part(part: PartResult, change: Callable[[str], str]) -> PartResult
         part,
         mistake_title=change(part.mistake_title),
         hint=change(part.hint),
+        pattern=change(part.pattern),
         failure=replace(failure, check=change(failure.check), problem=change(failure.problem)),
     )
     return replace(part, message=message(part))

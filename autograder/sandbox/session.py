@@ -74,6 +74,12 @@ class Session:
         if self._import(name for found in chosen for name in found.imports):
             self.close()
 
+    def make_ready(self, library: str) -> bool:
+        """Has it imported ahead of any further run. False if students may not use it."""
+        if self._import([library]):
+            self.close()
+        return library in self._libraries.modules
+
     def definition(self, scope: str, name: str) -> Definition:
         """The reading of `name` that the scope has."""
         positions = dict(self._choices.get(scope, Choice()).readings)

@@ -1,6 +1,7 @@
 """The grader's end of one child: sends a request, and enforces the limits while it waits."""
 
 import os
+import select
 import signal
 import sys
 import time
@@ -133,7 +134,9 @@ class Child:
         if before is not None:
             budget.busy += now - before
         # Elsewhere than on Linux, a sleeping process is reported as running.
-        if waiting and (asleep or (sys.platform != "linux" and now == before)):
+        asleep |= sys.platform != "linux" and now == before
+        # On a busy machine it may have answered already, and be waiting for us.
+        if waiting and asleep and not select.select([self._process.channel], [], [], 0)[0]:
             budget.asleep += TICK_SECONDS
 
     def _check_files(self, closely: bool = False) -> None:

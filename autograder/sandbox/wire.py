@@ -1,7 +1,7 @@
 """The messages between the grader and a child."""
 
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar, cast
 
 import msgspec
@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 from msgspec.msgpack import Decoder
 
 from autograder.loading.survey import Raised
-from autograder.results.model import Place
+from autograder.results.model import LineValues, Place, Variable
 from autograder.values import codec, limits
 
 T = TypeVar("T")
@@ -22,6 +22,10 @@ MAX_REPLY_BYTES = BATCH_BYTES + 3 * limits.MAX_BYTES
 # How a result comes back. `data` turns the student's own containers into Python's, `numbers` also
 # turns pandas objects into arrays, and `plot` gives what was drawn.
 Form = Literal["exact", "data", "numbers", "plot"]
+# From an encoded request to its encoded outcome.
+Ask = Callable[[bytes], bytes]
+# An edit's file, cell, line, size and kind.
+ListedEdit = tuple[str, int | None, int, int, str]
 
 
 class Request(Struct, array_like=True, frozen=True, omit_defaults=True):
@@ -44,6 +48,20 @@ class Choice(Struct, array_like=True, frozen=True):
     readings: tuple[tuple[str, int], ...] = ()
     # The names for which those readings also stand in wherever other code uses them.
     shared: tuple[str, ...] = ()
+    # With a limit of `steps`, the name of the scope is run with these edits.
+    edits: tuple[int, ...] = ()
+    steps: int = 0
+
+
+class Inspection(Struct, frozen=True):
+    """What was seen during one call."""
+
+    lines: tuple[LineValues, ...] = ()
+    # If it raised: what that operation was working on, and the name that may have been meant.
+    operands: tuple[Variable, ...] = ()
+    nearest: str = ""
+    # Whether the call ended at a `return` with something after it, even if that was None.
+    returned: bool = False
 
 
 class Batch(Struct, tag=True, frozen=True):
@@ -122,6 +140,8 @@ def request(
 
 # Comes before each example. Handles are numbered from 0 again.
 NEXT_EXAMPLE = request("", "forget")
+# The outcome of a request that has no result.
+NOTHING = encode(Outcome())
 
 
 def encode_outcome(found: Outcome, replace: codec.Replace = codec.refuse) -> bytes:

@@ -1,6 +1,7 @@
 """A function, class or variable that the student defines. One cause is charged once."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from autograder.diagnosis.diagnose import Diagnosis
 from autograder.diagnosis.general_mistakes import named
 from autograder.evaluation.parts.checked import CheckedPart
 from autograder.evaluation.run import Attempt, SubmissionRun, Way
-from autograder.language import phrase
+from autograder.language import joined, phrase
 from autograder.loading.survey import Definition
 from autograder.results.model import Failure, PartResult
 from autograder.results.wording import where
@@ -76,16 +77,23 @@ class DefinedPart(CheckedPart):
                 if attempt.flawless or sum(bool(each.stops) for each in attempts) >= _MAX_STOPS:
                     break
             if len(attempts) > 1:
-                # Of equal ones, that without a faulty helper shows the part's own slip.
-                faulty = bool(self._awaited(run))
-                attempts = [
-                    max(
-                        attempts,
-                        key=lambda a: (self.score(a), not a.stops, bool(a.supplied) == faulty),
-                    )
-                ]
+                attempts = [max(attempts, key=partial(self._merit, bool(self._awaited(run))))]
             run.best[self.name] = attempts[0] if attempts else None
         return run.best[self.name]
+
+    def _merit(self, has_faulty_helper: bool, attempt: Attempt) -> tuple[float, bool, bool, bool]:
+        """Of equal ones, that without a faulty helper shows the part's own slip.
+
+        Not so if it alone raises: the code then calls the helper in a way of its own.
+        """
+        raises = any(v.failed and v.failed.raised for v in attempt.failed("core")[:1])
+        mended = bool(attempt.supplied)
+        return (
+            self.score(attempt),
+            not attempt.stops,
+            not (raises and mended),
+            mended == has_faulty_helper,
+        )
 
     def _attempts(self, run: SubmissionRun) -> Iterator[Attempt]:
         readings = run.survey.readings.get(self.name, ())
@@ -134,7 +142,7 @@ class DefinedPart(CheckedPart):
             part = failures.part("failed", failure, Diagnosis(named("forbidden", name=name)))
             part = self.with_checks(replace(part, max_score=self.points))
         elif best is None or (not best.flawless and self._waits(run)):
-            part = self.with_checks(self._waiting(run))
+            part = self.with_checks(self._waiting(run, best))
         else:
             part = self.judged(run, best)
         place = definition.place
@@ -156,7 +164,7 @@ class DefinedPart(CheckedPart):
         blank = [n for n in brought if n not in found or not found[n].attempted]
         return self.faulty_helpers(run) + [name for name in blank if name in run.uses(self.name)]
 
-    def _waiting(self, run: SubmissionRun) -> PartResult:
+    def _waiting(self, run: SubmissionRun, attempt: Attempt | None) -> PartResult:
         names = self._awaited(run)
         if self.context.secrets:
             return self.blocked(names)
@@ -165,7 +173,12 @@ class DefinedPart(CheckedPart):
             "too, so that one slip costs points only once.",
             names=", ".join(names),
         )
-        return replace(self.blocked(names), failure=Failure(problem))
+        failure = Failure(problem)
+        # It may have a slip of its own too, so the student gets to see how it fails.
+        for verdict in attempt.failed("core")[:1] if attempt and not self.guessable else ():
+            own = self.context.explainer.described(run, verdict, with_answer=True)
+            failure = replace(own, problem=joined("\n", own.problem, problem))
+        return replace(self.blocked(names), failure=failure)
 
     def _unattempted(self, run: SubmissionRun) -> PartResult:
         if self.name in run.survey.definitions:

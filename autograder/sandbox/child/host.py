@@ -24,12 +24,14 @@ from autograder.sandbox import wire
 from autograder.sandbox.child import endless, figures, rules
 from autograder.sandbox.child.objects import ChecksFunction, Objects
 from autograder.sandbox.child.scope import Scope
+from autograder.sandbox.child.study import Study
 from autograder.sandbox.wire import Batch, Outcome, Preload, Replies, Request
 from autograder.values import codec
 from autograder.values.limits import MAX_BYTES, Uncarried
 from autograder.values.stand_ins import Callback, File, Handle
 
-# Besides "get", "call", "data", "forget" and "resume". Any other is a function of `operator`.
+_STUDYING = ("inspect", "edit", "findings")
+# Besides those, "get", "call", "data", "forget" and "resume". Any other is in `operator`.
 _ACTIONS: dict[str, Callable[..., Any]] = {
     **{use.__name__: use for use in (getattr, setattr, delattr, len, iter, next, reversed, hash)},
     **{use.__name__: use for use in (repr, str, bool, int, float, complex, round, isinstance)},
@@ -39,7 +41,7 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "array": np.asarray,
 }
 _MESSAGE: Any = Plan | Batch | Preload
-_NOTHING = Raw(wire.encode(Outcome()))
+_NOTHING = Raw(wire.NOTHING)
 
 
 def preload(module: str) -> None:
@@ -61,6 +63,9 @@ class Host:
         self._readings: dict[str, list[Reading]] = {}
         self._scopes: dict[str, Scope] = {}
         self._scope = Scope(self._program, {}, wire.Choice())
+        self._studies: dict[object, Study] = {}
+        # The one scope that is watched, and by whom.
+        self._watched: tuple[Scope, Study] | None = None
         self._guarded = False
         self._waiting: deque[Raw] = deque()
         self._outcomes: list[Raw] = []
@@ -92,7 +97,12 @@ class Host:
                 request: Request = self._read_request(encoded)
                 if request.action == "resume":
                     return request
-                outcome = self._outcome(request)
+                if request.action in _STUDYING:
+                    outcome = self._studied(request)
+                elif self._watched and self._watched[0] is self._scope:
+                    outcome = self._watched[1].watching(request, self._outcome)
+                else:
+                    outcome = self._outcome(request)
             except BaseException as error:
                 outcome = wire.encode(Outcome(raised=self._scope.loader.describe(error)))
             self._outcomes.append(Raw(outcome))
@@ -114,12 +124,13 @@ class Host:
                 self._guarded = True
                 rules.enforce()
             if message.fresh or message.scope not in self._scopes:
-                self._scopes[message.scope] = Scope(self._program, self._readings, message.choice)
+                self._scopes[message.scope] = self._new_scope(message.scope, message.choice)
             self._scope = self._scopes[message.scope]
             self._waiting.extend(message.requests)
         elif isinstance(message, Plan):
             self._program = Program(message)
             self._scopes.clear()
+            self._studies.clear()
             self._readings = readings(self._program)
             _lay_out_files(message)
             self._send(wire.encode(survey(self._program, self._readings)))
@@ -127,6 +138,31 @@ class Host:
             for module in message.modules:
                 preload(module)
             self._send(wire.encode(None))
+
+    def _new_scope(self, name: str, choice: wire.Choice) -> Scope:
+        if not choice.steps:
+            return Scope(self._program, self._readings, choice)
+        study = self._study(name, choice)
+        self._watched = study.edited(choice.edits, choice.steps), study
+        return self._watched[0]
+
+    def _study(self, name: str, choice: wire.Choice) -> Study:
+        if (key := (name, choice.readings, choice.shared)) not in self._studies:
+            self._studies[key] = Study(self._program, self._readings, choice, name)
+        return self._studies[key]
+
+    def _studied(self, request: Request) -> bytes:
+        """Starts the target's scope anew under watch, or says what has been seen."""
+        name = str(request.target)
+        study = self._study(name, self._scope.choice)
+        if request.action == "findings":
+            return wire.encode_outcome(Outcome(study.findings(*request.args)))
+        if request.action == "edit":
+            self._scope = study.edited(request.args[0], request.args[1], brief=True)
+        else:
+            self._scope = study.inspected()
+        self._scopes[name], self._watched = self._scope, (self._scope, study)
+        return wire.NOTHING
 
     def _resolve(self, stand_in: Handle | Callback) -> Any:
         if isinstance(stand_in, Handle):
@@ -152,7 +188,7 @@ class Host:
         scope = self._scope
         if request.action == "forget":
             scope.objects = Objects()
-            return bytes(_NOTHING)
+            return wire.NOTHING
         if request.action == "call":
             found = self._call(request)
         elif request.action == "get":

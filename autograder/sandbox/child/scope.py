@@ -1,6 +1,8 @@
 """One run of a submission inside the child, in the readings that the grader has chosen."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 from autograder.loading.loader import Loader
@@ -18,9 +20,13 @@ class Scope:
     """Loads each graded name when it is first asked for, and holds one example's objects."""
 
     def __init__(
-        self, program: Program, readings: Mapping[str, Sequence[Reading]], choice: Choice
+        self,
+        program: Program,
+        readings: Mapping[str, Sequence[Reading]],
+        choice: Choice,
+        edited: Mapping[Statement, CodeType] | None = None,
     ) -> None:
-        self._program, self._choice = program, choice
+        self._program, self.choice, self._edited = program, choice, edited
         positions = dict(choice.readings)
         self._readings = {name: found[positions.get(name, 0)] for name, found in readings.items()}
         self._files: dict[str, Statement] = {}
@@ -28,7 +34,7 @@ class Scope:
             name: _load_helper(name, code) for name, code in program.plan.helpers.items()
         }
         # Names that are read from whole files share this one, as they share their classes.
-        self._common = Loader(program, self._supplied, self._files)
+        self._common = Loader(program, self._supplied, self._files, edited)
         # That of the name that was last asked for.
         self.loader = self._common
         self.loaded: dict[str, tuple[Loader, Any]] = {}
@@ -48,7 +54,7 @@ class Scope:
                 raise NameError(f"name {name!r} is not defined", name=name)
             self.loader = self._common
             return self.loader.load(self._program.others[name][0], name)
-        reading, shared = self._readings[name], self._choice.shared
+        reading, shared = self._readings[name], self.choice.shared
         # Each may use those before it.
         earlier = shared[: shared.index(name)] if name in shared else shared
         helpers = {other: self.graded(other) for other in earlier} | self._supplied
@@ -56,7 +62,7 @@ class Scope:
         self.loader = (
             self._common
             if is_whole and not earlier
-            else Loader(self._program, helpers, self._files)
+            else Loader(self._program, helpers, self._files, self._edited)
         )
         return self.loader.read(reading)
 
@@ -66,5 +72,10 @@ class Scope:
 
 
 def _load_helper(name: str, code: str) -> Any:
-    program = Program(Plan((Source("helper.py", (Cell(None, code),)),), {name: (name,)}))
+    program = _helper_program(name, code)
     return Loader(program).load(*program.chosen[name])
+
+
+@lru_cache(32)
+def _helper_program(name: str, code: str) -> Program:
+    return Program(Plan((Source("helper.py", (Cell(None, code),)),), {name: (name,)}))
