@@ -10,6 +10,8 @@ from autograder.checks.failure import CheckFault
 from autograder.sandbox import wire
 from autograder.sandbox.session import Session
 
+_MAX_PAUSES = 30
+
 
 class Turn(NamedTuple):
     """One batch for the child, after taking back the last `rewind` requests."""
@@ -32,7 +34,9 @@ class Transcript:
         """Has the child take a turn."""
         if turn.rewind:
             self._session.rewind(self._scope, turn.rewind)
-        replies = self._session.run(self._scope, turn.requests, fresh=not self.turns)
+        # An error most often ends its check, whose other calls need then not be made.
+        pausing = len(self.turns) < _MAX_PAUSES
+        replies = self._session.run(self._scope, turn.requests, not self.turns, pausing)
         self.turns.append((self.state, turn, replies))
         self.state = hashlib.sha256(self.state + wire.encode(replies)).digest()
 

@@ -28,7 +28,7 @@ from autograder.spec.compiled import PublicSpec
 _MAX_LINES = 20
 _TINY = 40
 # The hints of these say what happens, and not where.
-_WITHOUT_A_LINE = ("returns-nothing", "keeps-state", "endless-recursion")
+_WITHOUT_A_LINE = ("returns-nothing", "endless-recursion")
 
 
 class Explainer:

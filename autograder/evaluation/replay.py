@@ -17,6 +17,7 @@ from autograder.spec.manifest import Manifest
 _MAX_REMEMBERED = 20_000
 _MAX_REMEMBERED_BYTES = 32 << 20
 _MAX_REMEMBERED_TURNS = 50
+_LONG_RESULT = 8_000
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,14 @@ class _Group:
     # Each check's examples, with where each starts in the script.
     examples: dict[Check, list[tuple[int, Example]]] = field(default_factory=dict)
     script: list[bytes | None] = field(default_factory=list)
+
+
+def _sent_ahead(example: Example) -> list[bytes | None]:
+    """A call whose result is far longer than its arguments is slow, so it waits to be asked for."""
+    slow = {
+        a.request for a in example.answers if len(a.outcome) > _LONG_RESULT + 2 * len(a.request)
+    }
+    return [None if request in slow else request for request in example.script]
 
 
 class Replay:
@@ -88,7 +97,7 @@ class Replay:
             for example in self.recording[check.name].examples:
                 if case in (None, example.case):
                     group.examples[check].append((len(group.script), example))
-                    group.script += [wire.NEXT_EXAMPLE, *example.script]
+                    group.script += [wire.NEXT_EXAMPLE, *_sent_ahead(example)]
         return group
 
     def _judge(

@@ -219,7 +219,7 @@ class Module:
         }
 
     def slice(self, name: str) -> list[Statement]:
-        """The statements that `name` needs, in the order in which they were written."""
+        """The statements that `name` needs, in order."""
         if name not in self._slices:
             chosen: set[Statement] = set()
             seen, waiting = {name, "*"}, [name, "*"]
@@ -229,7 +229,7 @@ class Module:
                         chosen.add(statement)
                         waiting += (fresh := self.reads(statement) - seen)
                         seen |= fresh
-            self._slices[name] = sorted(chosen, key=lambda statement: statement.order)
+            self._slices[name] = [s for s in self.statements if s in chosen]
         return self._slices[name]
 
 

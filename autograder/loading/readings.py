@@ -16,6 +16,7 @@ _MAX_READINGS = 24
 # What these give depends on their arguments alone, unless it is drawn at random.
 _STATELESS = {"numpy", "scipy", "pandas", "matplotlib", "math", "typing", "functools", "itertools"}
 _STATEFUL_WORDS = {"random", "open", "globals", "eval", "exec"}
+_CONSTANT = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Tuple, ast.operator, ast.unaryop, ast.Load)
 
 
 @dataclass(frozen=True)
@@ -77,38 +78,44 @@ def _of_definition(
         module if end is None and definition in module.statements else module.until(end, definition)
     )
     needed = usual.slice(name)
-    if not _reads_state(usual, name, needed):
+    state = [statement for statement in needed if _holds_state(usual, name, statement)]
+    if not state:
         yield Reading(usual, name)
         return
     uses = [s for s in _uses(usual, name) if s.order > definition.order]
     cuts = [use.order for use in (*uses[-1:], *uses[:1])] or [definition.order + 1]
     views = [usual, *(module.until(cut, definition) for cut in dict.fromkeys(cuts))]
-    # A demo that the definition seems to need is more often just slow.
-    sliced = views[::-1] if set(uses) & set(needed) else views
-    distinct = {tuple(view.slice(name)): view for view in reversed(sliced)}
-    yield from (Reading(view, name) for view in sliced if view in distinct.values())
-    whole = {tuple(view.statements): view for view in reversed(views)}
-    yield from (Reading(view, name, in_order=True) for view in whole.values())
     # The numbers beside a notebook's cells tell which were run, and in what order.
     as_run = sorted((s for s in usual.statements if s.cell.run), key=lambda s: s.cell.run or 0)
-    if definition in as_run and as_run != usual.statements:
-        yield Reading(module.of(as_run), name, in_order=True)
+    also = [module.of(as_run)] if definition in as_run and as_run != usual.statements else []
+    # A demo that the definition seems to need is more often just slow.
+    sliced = [*(views[::-1] if set(uses) & set(needed) else views), *also]
+    distinct = {tuple(view.slice(name)): view for view in reversed(sliced)}
+    yield from (Reading(view, name) for view in sliced if view in distinct.values())
+    if not all(map(_sets_a_constant, state)):
+        whole = {tuple(view.statements): view for view in reversed(views)}
+        yield from (Reading(view, name, in_order=True) for view in (*whole.values(), *also))
 
 
-def _reads_state(module: Module, name: str, needed: list[Statement]) -> bool:
-    """Whether anything else in the file could change what it does."""
-    for statement in needed:
-        node = statement.node
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            if not statement.words & _STATELESS:
-                return True
-        elif not isinstance(node, ast.FunctionDef | ast.ClassDef):
-            return not isinstance(statement.code, SyntaxError)
-        elif node.name != name and len(module.bindings(node.name)) > 1:
-            return True
-        if statement.words & _STATEFUL_WORDS or name in statement.loaded:
-            return True
-    return False
+def _holds_state(module: Module, name: str, statement: Statement) -> bool:
+    """Whether anything else in the file could change what it does for `name`."""
+    node = statement.node
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return not statement.words & _STATELESS or "random" in statement.words
+    if not isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return not isinstance(statement.code, SyntaxError)
+    is_replaced = node.name != name and len(module.bindings(node.name)) > 1
+    return is_replaced or bool(statement.words & _STATEFUL_WORDS) or name in statement.loaded
+
+
+def _sets_a_constant(statement: Statement) -> bool:
+    """No other statement can change such a value, so running the others would show nothing."""
+    node = statement.node
+    return (
+        isinstance(node, ast.Assign)
+        and all(isinstance(inner, _CONSTANT) for inner in ast.walk(node.value))
+        and all(isinstance(target, ast.Name) for target in node.targets)
+    )
 
 
 def _uses(module: Module, name: str) -> list[Statement]:

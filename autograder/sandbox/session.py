@@ -118,7 +118,9 @@ class Session:
                 self.close()
                 raise SandboxError(f"the libraries do not load ({halted.reason})") from None
 
-    def run(self, scope: str, requests: Sequence[bytes], fresh: bool = False) -> list[bytes]:
+    def run(
+        self, scope: str, requests: Sequence[bytes], fresh: bool = False, until_error: bool = False
+    ) -> list[bytes]:
         """The outcomes of the first requests: the child pauses at a callback or a large result.
 
         After one `Stop`, the scope is not run again until it is renewed.
@@ -131,11 +133,11 @@ class Session:
         try:
             if scope not in self._live:
                 self._catch_up(scope, history)
-            outcomes = self._exchange(scope, requests)
+            outcomes = self._exchange(scope, requests, until_error)
         except Halted as halted:
             self.close()
             if self._killed_from_outside(halted):
-                return self.run(scope, requests)
+                return self.run(scope, requests, until_error=until_error)
             self.stops[scope] = self._located(scope, requests, halted)
             raise self.stops[scope] from None
         history += requests[: len(outcomes)]
@@ -162,13 +164,16 @@ class Session:
         while done < len(history):
             done += len(self._exchange(scope, history[done:]))
 
-    def _exchange(self, scope: str, requests: Sequence[bytes]) -> list[bytes]:
+    def _exchange(
+        self, scope: str, requests: Sequence[bytes], until_error: bool = False
+    ) -> list[bytes]:
         assert self._child
         batch = Batch(
             scope,
             [Raw(request) for request in requests],
             scope not in self._live,
             self._choices.get(scope, Choice()),
+            until_error,
         )
         self._live.add(scope)
         reply = self._child.ask(wire.encode(batch), self._budgets[scope])

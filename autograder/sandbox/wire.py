@@ -71,6 +71,8 @@ class Batch(Struct, tag=True, frozen=True):
     requests: list[Raw]
     fresh: bool = False
     choice: Choice = Choice()
+    # Whether the requests after one that raises are left undone.
+    until_error: bool = False
 
 
 class Preload(Struct, tag=True, frozen=True):

@@ -66,7 +66,7 @@ class Host:
         self._studies: dict[object, Study] = {}
         # The one scope that is watched, and by whom.
         self._watched: tuple[Scope, Study] | None = None
-        self._guarded = False
+        self._guarded = self._until_error = False
         self._waiting: deque[Raw] = deque()
         self._outcomes: list[Raw] = []
         self._unsent_bytes = 0
@@ -105,6 +105,8 @@ class Host:
                     outcome = self._outcome(request)
             except BaseException as error:
                 outcome = wire.encode(Outcome(raised=self._scope.loader.describe(error)))
+                if self._until_error:
+                    self._waiting.clear()
             self._outcomes.append(Raw(outcome))
             self._unsent_bytes += len(outcome)
 
@@ -127,6 +129,7 @@ class Host:
                 self._scopes[message.scope] = self._new_scope(message.scope, message.choice)
             self._scope = self._scopes[message.scope]
             self._waiting.extend(message.requests)
+            self._until_error = message.until_error
         elif isinstance(message, Plan):
             self._program = Program(message)
             self._scopes.clear()
