@@ -172,8 +172,12 @@ class Diagnostician:
     def _pattern(self, name: str, views: list[View], result: int) -> str:
         catalogue = self._catalogues[name]
         what = list(catalogue.returns)[result] if catalogue.returns else phrase("the result")
-        # Of the right conventions, the one that the student keeps to most.
-        right = max(catalogue.right, key=lambda r: sum(map(partial(same, result=result), views, r)))
+        # What is said must fit the expected value that is shown, which is the reference's.
+        right, is_same = catalogue.right[0], partial(same, result=result)
+        if any(
+            sum(map(is_same, views, r)) > sum(map(is_same, views, right)) for r in catalogue.right
+        ):
+            return ""
 
         def value(view: View) -> Any:
             if isinstance(view, Raised):

@@ -37,7 +37,8 @@ class Verdict:
     @property
     def size(self) -> int:
         """Roughly how much there is to read in the failing call and its result."""
-        return sum(len(step.request) + len(step.outcome) for step in self.steps[-1:])
+        returned = not (self.failed and self.failed.raised)
+        return sum(len(step.request) + returned * len(step.outcome) for step in self.steps[-1:])
 
 
 @dataclass

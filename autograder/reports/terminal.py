@@ -1,7 +1,7 @@
 """One student's result in a terminal: progress by part, then the first thing to fix."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, Group, RenderableType
@@ -11,11 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from autograder.language import N_, _, is_wide, line_breaks
-from autograder.results.model import Failure, PartResult, PartStatus, Result
+from autograder.results.model import Failure, LineValues, PartResult, PartStatus, Result
 from autograder.results.wording import in_language, lines, suspects, suspicion, variable, where
 from autograder.text import visible
 
 _MAX_CALL_LENGTH = 700
+_MAX_VALUE_LINES = 4
 _STATUS: dict[PartStatus, tuple[str, str, str]] = {
     "passed": ("✓", "green", N_("passed")),
     "failed": ("✗", "red", N_("not right yet")),
@@ -67,9 +68,7 @@ def _next_steps(console: Console, result: Result, everything: bool) -> None:
             console.print(indented(plain(part.pattern)))
         if part.failure:
             _explain(console, part.failure, everything)
-            # A hint says more than the values do, and the screen is small.
-            if everything or not part.mistake:
-                _values(console, part.failure)
+            _values(console, part.failure.values if everything else _telling_values(part))
     if not open_parts and len(result.parts) > 1:
         console.print(plain("\n" + _("Every check passes."), "bold green"))
 
@@ -115,15 +114,24 @@ def _explain(console: Console, failure: Failure, whole: bool) -> None:
             console.print(indented(plain(_("The input is long: --all shows it whole."), "dim")))
 
 
-def _values(console: Console, failure: Failure) -> None:
+def _telling_values(part: PartResult) -> list[LineValues]:
+    """The screen is small, so only those of a few lines near the fault. A hint says more."""
+    if part.mistake or not part.failure:
+        return []
+    values, near = part.failure.values, (*suspects(part), *part.failure.traceback[-1:])
+    nearest = sorted(values, key=lambda v: abs(v.place.line - near[0].line) if near else 0)
+    return [line for line in values if line in nearest[:_MAX_VALUE_LINES]]
+
+
+def _values(console: Console, values: Sequence[LineValues]) -> None:
     table = Table.grid(padding=(0, 2))
     table.add_column(justify="right", style="dim", no_wrap=True)
     table.add_column(overflow="fold", max_width=console.width * 2 // 5)
     table.add_column(overflow="fold", style="cyan")
-    for line in failure.values:
-        values = "\n".join(map(variable, line.variables))
-        table.add_row(str(line.place.line), plain(line.place.code), plain(values))
-    if failure.values:
+    for line in values:
+        seen = "\n".join(map(variable, line.variables))
+        table.add_row(str(line.place.line), plain(line.place.code), plain(seen))
+    if values:
         console.print(indented(plain(_("Your variables in this call:"))))
         console.print(Padding(table, (0, 0, 0, 4), expand=False))
 

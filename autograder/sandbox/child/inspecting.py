@@ -35,6 +35,7 @@ class Inspector:
 
     def __init__(self, program: Program, reading: Reading) -> None:
         self._defined = list(reading.module.binders)
+        self._other_parts = program.graded - {reading.name}
         self._statements = [s for _, s in program.needed(reading.module, reading.name)]
         # By file and line: the statement there, and the one at the top level that holds it.
         self._at: dict[tuple[str, int], tuple[Statement, ast.stmt]] = {}
@@ -91,7 +92,7 @@ class Inspector:
                 variables = [Variable(n, _shape(v[0])) for n, v in kept.items() if _shape(v[0])]
             else:
                 variables = [_variable(name, *values) for name, values in kept.items()]
-            if variables:
+            if variables and not top.effects.binds & self._other_parts:
                 lines.append(LineValues(top.place(node.lineno), tuple(variables)))
         operands = tuple(self._operands())
         return Inspection(tuple(lines[:_MAX_LINES]), operands, self._nearest(), self._returned)
