@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 
 from autograder.course.samples import Composer
-from autograder.edits.edit import Size, applied
+from autograder.edits.edit import Edit, Size, applied
 from autograder.edits.listing import edits_of
 from autograder.sources import Source
 from autograder.spec.manifest import QUIZ
@@ -21,8 +21,14 @@ class Mutant:
     parts: tuple[str, ...] = ()
 
 
+def _is_mutation(edit: Edit) -> bool:
+    """Another function, such as another logarithm, is too often as right as the first."""
+    renames = any(isinstance(new, ast.Name | ast.Attribute) for _, new in edit.changes)
+    return edit.size == Size.SYMBOL and (edit.kind == "sign" or not renames)
+
+
 def mutants(composer: Composer, brought: tuple[str, ...]) -> list[Mutant]:
-    """One for each operator, number or function that could be mistaken for another."""
+    """One for each operator or number that could be mistaken for another."""
     cells = composer.cells()
     found = {}
     for index, cell in enumerate(cells):
@@ -31,7 +37,7 @@ def mutants(composer: Composer, brought: tuple[str, ...]) -> list[Mutant]:
             continue
         tree = ast.parse(cell)
         original = ast.unparse(tree).splitlines()
-        for edit in (e for e in edits_of(tree, (), uses_arrays=True) if e.size == Size.SYMBOL):
+        for edit in filter(_is_mutation, edits_of(tree, (), uses_arrays=True)):
             with applied([edit]):
                 changed = ast.unparse(tree)
             label = " ".join(line.strip() for line in changed.splitlines() if line not in original)

@@ -46,7 +46,8 @@ def tighter_checks(prepared: Prepared, reference: Session) -> Iterator[str]:
             passes = partial(_none_fails, partial(failing, public, practice))
             bits = _BITS.start + bisect_left(_BITS, True, key=passes) + _SLACK_BITS
             hidden = [check for check in own if check.hidden and check not in told]
-            for check in failing(hidden, prepared.secrets.grading, bits):
+            # On two draws, since one may hold a number that is tiny by chance.
+            for check in failing(list(failing(hidden, practice, bits)), prepared.secrets.grading, bits):
                 told.add(check)
                 yield (
                     f"The hidden check {check.name} is stricter than the public ones: results "

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 
 import hypothesis
+import platformdirs
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from autograder.checks.declare import Check
 from autograder.course.small_examples import have_long_lists, small_examples
-from autograder.storage import TemporaryFolder, digest
+from autograder.storage import digest
 from autograder.values import codec
 
 # Each example's encoded arguments, and whether it is pinned. Courses store this.
@@ -24,14 +25,13 @@ def with_each_example(check: Check, case: int, act: Callable[[dict[str, Any]], N
         act({name: value for name, value in arguments.items() if name not in given})
 
     check.test.hypothesis.inner_test = instead
-    # Hypothesis would otherwise leave a folder wherever the command was run.
-    with TemporaryFolder() as folder:
-        set_hypothesis_home_dir(folder)
-        try:
-            check.test(**given)
-        finally:
-            set_hypothesis_home_dir(None)
-            check.test.hypothesis.inner_test = body
+    # Hypothesis would otherwise keep its cache wherever the command was run.
+    set_hypothesis_home_dir(platformdirs.user_cache_path("autograder") / "hypothesis")
+    try:
+        check.test(**given)
+    finally:
+        set_hypothesis_home_dir(None)
+        check.test.hypothesis.inner_test = body
 
 
 def draw(check: Check, seed: str, try_out: Callable[[bytes], None]) -> Drawn:

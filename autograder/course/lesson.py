@@ -21,6 +21,10 @@ from autograder.spec.manifest import QUIZ, QUIZ_NAMES, STUDENT_ID
 Role = Literal["text", "given", "solution", "variable", "quiz", "check", "demo", "written"]
 
 _WIDTH = 88
+_WRITTEN_HEADER = re.compile(
+    r"""^# ?%%(?=.*\[(?:markdown|md|raw)\])(?=.*["']written["'])(?:.*points["\s]*[=:]\s*([\d.]+))?""",
+    re.M,
+)
 _CHECKER = """import sys
 
 sys.path.insert(0, "check.pyz")
@@ -76,6 +80,9 @@ def cells(assignment: Assignment) -> list[LessonCell]:
     questions = [index for index, cell in enumerate(lesson) if cell.role == "written"]
     for number, index in enumerate(questions, 1):
         lesson[index] = replace(lesson[index], part=f"written-{number}")
+    if {lesson[i].part: lesson[i].points for i in questions} != written_points(assignment):
+        cause = 'a written answer needs a question, under `# %% [markdown] tags=["written"] points=5`'
+        raise AuthorError(assignment.reference, cause)
     if assignment.questions and not any(cell.role == "quiz" for cell in lesson):
         lesson += _quiz(assignment)
     checked = {cell.part for cell in lesson if cell.role == "check"}
@@ -228,8 +235,12 @@ def _written_in_notebook(cell: LessonCell) -> list[LessonCell]:
 
 
 def written_points(assignment: Assignment) -> dict[str, float]:
-    """What each written answer is worth where it is scored, by its name."""
-    return {cell.part: float(cell.points) for cell in cells(assignment) if cell.role == "written"}
+    """What each written answer is worth where it is scored, by its name.
+
+    Grading needs nothing else of the lesson, and would wait long for jupytext to be imported.
+    """
+    headers = _WRITTEN_HEADER.findall(assignment.reference_text)
+    return {f"written-{n}": float(points or 0) for n, points in enumerate(headers, 1)}
 
 
 def notebook_cell(cell: LessonCell, identifier: str) -> dict[str, Any]:

@@ -173,9 +173,14 @@ def from_exception(
     raised: Raised, parameters: str | None, never_global: Collection[str]
 ) -> Named | None:
     """Names a mistake that the exception proves, whatever else the code does."""
-    # It has a cause if the top level does try to set the name.
-    if raised.name.casefold() in never_global and raised.traceback and raised.cause:
-        return named("reads-global", name=raised.name)
+    if raised.name.casefold() in never_global and raised.traceback:
+        # It has a cause if the top level does try to set the name.
+        if raised.cause:
+            return named("reads-global", name=raised.name)
+        # `x` for the parameter `X` is a slip of the pen, which the NameError says well enough.
+        if raised.name.casefold() not in (parameters or "").casefold().split(", "):
+            hint = phrase("Work {name} out from the arguments, inside the function.", name=raised.name)
+            return Named("reads-global", N_("It reads a variable that it does not set."), hint)
     cause = raised.root
     if _PYTHON_2.search(cause.text):
         return named("python2-syntax")

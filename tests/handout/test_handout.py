@@ -150,7 +150,7 @@ def executed(handout, *solutions):
                 cell.source = code
     NotebookClient(notebook, resources={"metadata": {"path": handout}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    assert not any(output.get("name") == "stderr" for output in outputs)
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
     plots = sum("image/png" in output.get("data", {}) for output in outputs)
     return "".join(output.get("text", "") for output in outputs), plots
 
