@@ -47,7 +47,9 @@ def tighter_checks(prepared: Prepared, reference: Session) -> Iterator[str]:
             bits = _BITS.start + bisect_left(_BITS, True, key=passes) + _SLACK_BITS
             hidden = [check for check in own if check.hidden and check not in told]
             # On two draws, since one may hold a number that is tiny by chance.
-            for check in failing(list(failing(hidden, practice, bits)), prepared.secrets.grading, bits):
+            for check in failing(
+                list(failing(hidden, practice, bits)), prepared.secrets.grading, bits
+            ):
                 told.add(check)
                 yield (
                     f"The hidden check {check.name} is stricter than the public ones: results "

@@ -81,7 +81,9 @@ def cells(assignment: Assignment) -> list[LessonCell]:
     for number, index in enumerate(questions, 1):
         lesson[index] = replace(lesson[index], part=f"written-{number}")
     if {lesson[i].part: lesson[i].points for i in questions} != written_points(assignment):
-        cause = 'a written answer needs a question, under `# %% [markdown] tags=["written"] points=5`'
+        cause = (
+            'a written answer needs a question, under `# %% [markdown] tags=["written"] points=5`'
+        )
         raise AuthorError(assignment.reference, cause)
     if assignment.questions and not any(cell.role == "quiz" for cell in lesson):
         lesson += _quiz(assignment)

@@ -179,7 +179,9 @@ def from_exception(
             return named("reads-global", name=raised.name)
         # `x` for the parameter `X` is a slip of the pen, which the NameError says well enough.
         if raised.name.casefold() not in (parameters or "").casefold().split(", "):
-            hint = phrase("Work {name} out from the arguments, inside the function.", name=raised.name)
+            hint = phrase(
+                "Work {name} out from the arguments, inside the function.", name=raised.name
+            )
             return Named("reads-global", N_("It reads a variable that it does not set."), hint)
     cause = raised.root
     if _PYTHON_2.search(cause.text):

@@ -89,7 +89,7 @@ class Explainer:
         guessable: bool,
     ) -> PartResult:
         failure = failures.of_stop(stop, self._spec.manifest.cpu_seconds)
-        if stop.reason == "busy" and not guessable:
+        if stop.reason in ("busy", "endless") and not guessable:
             run.unexplained[name] = attempt, tier, None
         if attempt.supplied:
             return failures.part(failures.stop_status(stop), Failure(failure.problem))

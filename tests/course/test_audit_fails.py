@@ -123,3 +123,13 @@ def test_release_stops_and_names_the_slip(course, quick_cli, changes, told):
     done = quick_cli("release", "twice", "--out", folder / "handout", "--course", folder, code=1)
     assert told in done.output
     assert not (folder / "handout").exists()
+
+
+def test_a_hidden_check_that_is_stricter_is_named(course, audit):
+    third = FILES[CHECKS].replace("student.twice(x)", "student.twice(x / 7)")
+    strict = third.replace("reference.twice(x)", "reference.twice(x / 7)")
+    changes = {
+        CHECKS: strict.replace("/ 7))", "/ 7), rtol=1e-2)"),
+        f"{SAMPLES}/test_hidden.py": strict.replace("test_twice", "test_exactly"),
+    }
+    assert "The hidden check test_exactly is stricter" in audit(course(changes), 1)
