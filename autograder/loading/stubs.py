@@ -11,7 +11,7 @@ def is_stub(node: object, graded: Collection[str]) -> bool:
     """Whether it is a placeholder, or a template that only sets up results and hands them back."""
     match node:
         case ast.FunctionDef():
-            return _Template(graded).holds(node.body)
+            return _Template(graded, node).holds(node.body)
         case ast.ClassDef():
             methods = [inner for inner in node.body if isinstance(inner, ast.FunctionDef)]
             # A handout often gives `__init__` and `__repr__` whole.
@@ -35,8 +35,8 @@ def _called(node: ast.expr) -> str:
 
 
 class _Template:
-    def __init__(self, graded: Collection[str]) -> None:
-        self._graded = graded
+    def __init__(self, graded: Collection[str], function: ast.FunctionDef) -> None:
+        self._graded, self._function = graded, function
         # The variables that hold a size. To return one of those is to have worked something out.
         self._sizes: set[str] = set()
 
@@ -76,7 +76,11 @@ class _Template:
 
     def _is_handed_back(self, node: ast.expr) -> bool:
         if isinstance(node, ast.Name):
-            return node.id not in self._sizes
+            return node.id not in self._sizes and any(
+                node.id == getattr(n, "arg", None)
+                or (isinstance(n, ast.Name) and n.id == node.id and isinstance(n.ctx, ast.Store))
+                for n in ast.walk(self._function)
+            )
         if isinstance(node, ast.ListComp):
             return _called(node.elt) in self._graded and _called(node.generators[0].iter) == "range"
         return isinstance(node, ast.Constant) and node.value in (None, ...)

@@ -63,6 +63,7 @@ def test_the_values_stand_beside_their_lines(judge, part_of):
     [
         ("return (X @ y).sum()", "ValueError: matmul", "X has shape (3, 2). y has shape (3,)."),
         ("return X.dot(thetta)", "NameError", "never given a value. Did you mean theta?"),
+        ("return cost", "NameError", "cost is used, but was never given a value."),
         ("return np.sqaure(y)", "AttributeError", "Did you mean square?"),
         ("return y[len(y)]", "IndexError", "y has shape (3,). len(y) is 3."),
         (f"return {MEAN} * len(y) / m", "NameError", "m is used, but was never given a value."),

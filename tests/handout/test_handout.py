@@ -165,7 +165,7 @@ def test_the_unfilled_notebook_runs_to_its_end(handout):
 def test_the_filled_notebook_plots_and_survives_an_endless_loop(handout, composer):
     endless = "def normal_eqn(X, y):\n    while True:\n        pass"
     text, plots = executed(handout, *composer.cells(), endless)
-    assert text.count("still running after 3 seconds") == 1
+    assert text.count("a loop that never ends") == 1
     assert "A city of 70,000" in text
     assert plots == 5
 
