@@ -48,12 +48,15 @@ def test_ordinary_needs_are_met(run):
         "found = !cat e/b/c | wc -c\nint(found[0])": 2,
         "%%bash --out said\necho hello": None,
         "said": "hello\n",
+        "!tar czf e.tgz e\n_exit_code": 0,
+        "type(get_ipython()).__name__": "ZMQInteractiveShell",
         "import sys\nfound = !{sys.executable} -c 'print(6 * 7)'\nfound[0]": "42",
         "import concurrent.futures as c; list(c.ThreadPoolExecutor(3).map(abs, [-1]))": [1],
         "import multiprocessing as m\nwith m.Pool(2) as p: r = p.map(abs, [-2])\nr": [2],
         "import sqlite3; sqlite3.connect('db').execute('create table t (x)').fetchall()": [],
     }
     assert run(*cells) == list(cells.values())
+    assert run("%%capture shown\n%load_ext autoreload", "shown.stderr") == [None, ""]
 
 
 def test_neither_it_nor_its_programs_reach_outside(run, tmp_path):

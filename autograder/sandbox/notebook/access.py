@@ -32,7 +32,7 @@ _ALLOWED_CALLS = """
     sendto recvfrom getsockname getpeername getsockopt shutdown
     getppid getpgrp getpgid getsid getgroups getresuid getresgid getrlimit getpriority getcpu
     alarm getitimer rt_sigsuspend rt_sigtimedwait rt_sigpending
-    statfs fstatfs fchdir fdatasync fadvise64 flock msync sendfile copy_file_range
+    creat statfs fstatfs fchdir fdatasync fadvise64 flock msync sendfile copy_file_range
 """.split()  # noqa: SIM905
 # These report success and do nothing. Landlock does not cover the first line, and the second
 # would take a process out of the group that is watched and killed.

@@ -16,8 +16,8 @@ from typing import Any, NoReturn, cast
 import comm
 import numpy as np
 from comm.base_comm import BaseComm
+from ipykernel import zmqshell
 from ipykernel.compiler import XCachingCompiler
-from ipykernel.zmqshell import ZMQInteractiveShell
 from IPython.core.error import StdinNotImplementedError
 from traitlets.config import Config
 
@@ -30,7 +30,9 @@ from autograder.sandbox.notebook.outputs import Outbox, Stream
 _WARM_UP = ("%time 1", "[1.0, 'a']", "import json\nassert json.loads('{') == f'{1}'", "1 +")
 
 
-class _Shell(ZMQInteractiveShell):
+class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
+    """Code tells by this class's name whether it runs in a notebook."""
+
     def enable_gui(self, gui: Any = None) -> None:
         """No window can open, so there is no event loop to join."""
 
@@ -77,7 +79,7 @@ class Kernel:
         comm.create_comm = _Comm
         builtins.input = getpass.getpass = _no_input
         sys.argv[:] = ["ipykernel_launcher.py"]
-        shell = _Shell.instance(
+        shell = ZMQInteractiveShell.instance(
             config=Config(HistoryManager={"enabled": False}),
             compiler_class=XCachingCompiler,
             kernel=SimpleNamespace(eventloop=None, comm_manager=comm.get_comm_manager()),

@@ -39,6 +39,10 @@ class NotebookChildren(server.Children):
             os.makedirs(os.environ["MPLCONFIGDIR"], exist_ok=True)
             secrets = [Path(secret) for secret in setup.secrets]
             self.confinement = NotebookConfinement(self.root, secrets, self._rules.readable)
+            # `%autoreload` reads the file of every module that has one, and ours are closed to it.
+            for name, module in sys.modules.items():
+                if name.partition(".")[0] == "autograder":
+                    del module.__file__
 
     def _set_environment(self, confined: bool) -> None:
         home = f"{self.root}/scratch/{HOME}"

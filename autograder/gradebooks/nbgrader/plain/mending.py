@@ -61,6 +61,9 @@ def restore_metadata(notebook: Any, known: Mapping[str, ReleasedCell], skip_tag:
         wanted = _fields(released)
         if not released.task and "task" not in cell.metadata.nbgrader:
             del wanted["task"]
+        if wanted["grade"]:
+            # The flag has no effect on such a cell, and nbgrader leaves it as it is.
+            wanted["locked"] = cell.metadata.nbgrader.get("locked") is True
         cell.metadata.nbgrader = wanted
         # nbgrader gives full marks for a test that it does not run.
         if released.points is not None and skip_tag in cell.metadata.get("tags", ()):
