@@ -22,7 +22,8 @@ Role = Literal["text", "given", "solution", "variable", "quiz", "check", "demo",
 
 _WIDTH = 88
 _WRITTEN_HEADER = re.compile(
-    r"""^# ?%%(?=.*\[(?:markdown|md|raw)\])(?=.*["']written["'])(?:.*points["\s]*[=:]\s*([\d.]+))?""",
+    r"^# ?%%(?=.*\[(?:markdown|md|raw)\])"
+    r"""(?=.*["']written["'])(?:.*points["\s]*[=:]\s*([\d.]+))?""",
     re.M,
 )
 _CHECKER = """import sys
