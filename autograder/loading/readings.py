@@ -5,6 +5,7 @@ stood when the function was used, or in ways that only running the whole file wo
 """
 
 import ast
+import builtins
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ _MAX_READINGS = 24
 # What these give depends on their arguments alone, unless it is drawn at random.
 _STATELESS = {"numpy", "scipy", "pandas", "matplotlib", "math", "typing", "functools", "itertools"}
 _STATEFUL_WORDS = {"random", "open", "globals", "eval", "exec"}
+_BUILT_IN = set(vars(builtins))
 _CONSTANT = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Tuple, ast.operator, ast.unaryop, ast.Load)
 
 
@@ -92,7 +94,8 @@ def _of_definition(
     sliced = [*(views[::-1] if set(uses) & set(needed) else views), *also]
     distinct = {tuple(view.slice(name)): view for view in reversed(sliced)}
     yield from (Reading(view, name) for view in sliced if view in distinct.values())
-    if not all(map(_sets_a_constant, state)):
+    outside = [statement for statement in usual.statements if statement not in needed]
+    if any(_is_within_reach(statement, outside) for statement in state):
         whole = {tuple(view.statements): view for view in reversed(views)}
         yield from (Reading(view, name, in_order=True) for view in (*whole.values(), *also))
 
@@ -108,14 +111,15 @@ def _holds_state(module: Module, name: str, statement: Statement) -> bool:
     return is_replaced or bool(statement.words & _STATEFUL_WORDS) or name in statement.loaded
 
 
-def _sets_a_constant(statement: Statement) -> bool:
-    """No other statement can change such a value, so running the others would show nothing."""
+def _is_within_reach(statement: Statement, others: list[Statement]) -> bool:
+    """Whether running the others too could change what it has set."""
     node = statement.node
-    return (
-        isinstance(node, ast.Assign)
-        and all(isinstance(inner, _CONSTANT) for inner in ast.walk(node.value))
-        and all(isinstance(target, ast.Name) for target in node.targets)
-    )
+    if not isinstance(node, ast.Assign) or statement.effects.changes:
+        return True
+    if all(isinstance(inner, _CONSTANT) for inner in ast.walk(node.value)):
+        return False
+    is_own_work = statement.loaded <= _BUILT_IN and not statement.words & _STATEFUL_WORDS
+    return not is_own_work or any(other.mentions & statement.effects.binds for other in others)
 
 
 def _uses(module: Module, name: str) -> list[Statement]:
