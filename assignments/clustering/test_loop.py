@@ -12,6 +12,9 @@ from autograder.checks import agrees, check, expect_equal, expect_unchanged, rul
 CLOUD = tables.fixed(tables.make_points, 14, 3)
 # Points that thin out along a line settle in about 30 short rounds, and never near 100.
 SLOW = (10 / np.arange(1, 101)).round(4).reshape(-1, 1)
+# Two clusters on an oval trade rows for several rounds, and keep their sizes meanwhile.
+ANGLES = np.arange(60) * np.pi / 30 + 0.01
+OVAL = np.column_stack([1.4 * np.cos(ANGLES), np.sin(ANGLES)]).round(3)
 
 
 def clustered(student, X, k, seed):
@@ -39,6 +42,7 @@ def is_settled(X, centroids, labels):
 @example(case=(CLOUD, 1))
 @example(case=(CLOUD, 3))
 @example(case=(SLOW, 8))
+@example(case=(OVAL, 2))
 def test_result_is_settled(student, case):
     """Each row has its nearest centroid, and each centroid is the mean of its rows."""
     X, k = case

@@ -34,7 +34,7 @@ _FAMILIES = """
     append extend; remove pop; index count; lower upper; keys values items; floor ceil round;
     sqrt square abs; log log2 log10 exp; zeros ones; zeros_like ones_like; inv pinv;
     dot multiply outer; hstack vstack column_stack; c_ r_; sort reverse; int float;
-    plot scatter; xlabel ylabel; set_xlabel set_ylabel; loc iloc; list set tuple
+    plot scatter; xlabel ylabel; set_xlabel set_ylabel; loc iloc; list set tuple sorted
 """
 _SIBLINGS = [family.split() for family in _FAMILIES.split(";")]
 _ALONG_AN_AXIS = {"sum", "mean", "std", "var", "min", "max", "argmin", "argmax", "norm", "ptp"}
@@ -43,7 +43,16 @@ _NEIGHBOURS = ("e + 1", "e - 1")
 _MULTIPLES = ("e * 2", "e / 2", "-e", "e ** 2", "e ** 0.5", "abs(e)")
 _PER_ROW = ("e * len({})", "e / len({})", "-e / len({})", "e / 2 / len({})")
 _OF_ARRAYS = ("e.T", f"{NUMPY}.ravel(e)", f"{NUMPY}.sum(e)", f"{NUMPY}.mean(e)")
-_OF_LISTS = ("e[::-1]", "list(e)", "sorted(e)", "sorted(set(e))", "e[1:]", "e[:-1]", "len(e)")
+_OF_LISTS: tuple[str, ...] = (
+    "e[::-1]",
+    "list(e)",
+    "sorted(e)",
+    "sorted(set(e))",
+    "e[1:]",
+    "e[:-1]",
+    "len(e)",
+)
+_OF_LISTS += ("e[-1:]", "sorted(e, reverse=True)")
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,8 @@ class Surroundings:
     # The names that are defined outside it.
     known: frozenset[str]
     uses_arrays: bool
+    # Those of the student's functions that take one argument.
+    functions: tuple[str, ...] = ()
 
 
 def options(node: ast.expr, parent: ast.AST, around: Surroundings) -> Iterator[Option]:
@@ -66,6 +77,8 @@ def options(node: ast.expr, parent: ast.AST, around: Surroundings) -> Iterator[O
     if not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
         yield from _additions(node, parent, around)
         yield from _removals(node)
+        for template in _rewritings(node, parent, around):
+            yield Size.STATEMENT, template, expression(template, e=node)
 
 
 def _other_symbols(node: ast.expr, parent: ast.AST) -> Iterator[Option]:
@@ -91,6 +104,10 @@ def _other_symbols(node: ast.expr, parent: ast.AST) -> Iterator[Option]:
             others = (-1, -2) if isinstance(parent, ast.Subscript) else (2, 0.5, -number)
             for n in dict.fromkeys((number + 1, number - 1, 0, 1, *others)):
                 yield from [swapped(number, n, value=n)] * (n != number)
+        case ast.Constant(value=" " | ","):
+            yield swapped("separator", None, value=None)
+        case ast.Call(func=ast.Attribute(value=items, attr="sort"), args=[]):
+            yield swapped("sort", "sorted", func=expression("sorted"), args=[items])
         case ast.Attribute(attr=name):
             yield from (swapped(name, new, attr=new) for new in _siblings(name))
         case ast.Name(id=name, ctx=ast.Load()):
@@ -109,6 +126,18 @@ def _other_orders(node: ast.expr) -> Iterator[Option]:
         turned = list(items)
         turned[first], turned[second] = items[second], items[first]
         yield Size.ORDER, "order", copied(node, **{field: turned})
+    if isinstance(node, ast.Slice):
+        yield Size.ORDER, "order", copied(node, lower=node.upper, upper=node.lower)
+        if node.lower and not node.upper:
+            yield (
+                Size.ORDER,
+                "order",
+                copied(node, lower=None, upper=expression("e + 1", e=node.lower)),
+            )
+    if isinstance(node, ast.Call) and node.args and isinstance(inner := node.args[0], ast.BinOp):
+        for side in ("left", "right"):
+            narrower = copied(node, args=[getattr(inner, side), *node.args[1:]])
+            yield Size.ORDER, "brackets", copied(inner, **{side: narrower})
     if not isinstance(node, ast.BinOp):
         return
     left, right = node.left, node.right
@@ -118,9 +147,10 @@ def _other_orders(node: ast.expr) -> Iterator[Option]:
         yield Size.ORDER, "brackets", copied(left, right=copied(node, left=left.right))
     if isinstance(right, ast.BinOp):
         yield Size.ORDER, "brackets", copied(right, left=copied(node, right=right.left))
-    if isinstance(left, ast.Call) and left.args:
-        inside = copied(node, left=left.args[0])
-        yield Size.ORDER, "brackets", copied(left, args=[inside, *left.args[1:]])
+    for side, call in (("left", left), ("right", right)):
+        if isinstance(call, ast.Call) and call.args:
+            inside = copied(node, **{side: call.args[0]})
+            yield Size.ORDER, "brackets", copied(call, args=[inside, *call.args[1:]])
 
 
 def _other_names(node: ast.expr, parent: ast.AST, around: Surroundings) -> Iterator[Option]:
@@ -191,6 +221,24 @@ def _wrappers(node: ast.expr, parent: ast.AST, around: Surroundings) -> tuple[st
     if not around.uses_arrays:
         found += ("[e]", *(f"{name}[e]" for name in around.parameters))
     return (*found, *_NEIGHBOURS)
+
+
+def _rewritings(node: ast.expr, parent: ast.AST, around: Surroundings) -> Iterator[str]:
+    """Templates that bring in another of the student's names."""
+    is_whole = isinstance(parent, ast.Assign | ast.AugAssign | ast.Return)
+    if is_whole or (isinstance(parent, ast.Call) and node in parent.args[-1:]):
+        if not isinstance(node, ast.Name | ast.Constant):
+            yield from (*around.names, "0")
+        if is_whole:
+            signs = "@-+/*" if around.uses_arrays else "-+"
+            yield from (f"e {sign} {name}" for name in around.parameters for sign in signs)
+            yield from ("float('-inf')",) * isinstance(node, ast.Constant)
+    if isinstance(node, ast.Name | ast.BinOp) and getattr(node, "id", "") not in around.known:
+        yield from (f"{function}(e)" for function in around.functions)
+    if isinstance(parent, ast.While) and node is parent.test:
+        indexed = (n for n in ast.walk(node) if isinstance(n, ast.Subscript))
+        for each in (n for n in indexed if isinstance(n.slice, ast.Name | ast.BinOp)):
+            yield f"{ast.unparse(each.slice)} < len({ast.unparse(each.value)}) and e"
 
 
 def _removals(node: ast.expr) -> Iterator[Option]:

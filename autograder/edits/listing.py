@@ -3,6 +3,7 @@
 import ast
 import builtins
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from autograder.edits import expressions, statements
 from autograder.edits.edit import Edit, children
@@ -13,10 +14,12 @@ _INERT = (ast.JoinedStr, ast.Raise, ast.Assert, ast.arg, ast.pattern)
 _MAX_NAMES = 16
 
 
-def edits_of(node: ast.AST, defined: Collection[str], uses_arrays: bool) -> list[Edit]:
+def edits_of(
+    node: ast.AST, defined: Collection[str], uses_arrays: bool, functions: tuple[str, ...] = ()
+) -> list[Edit]:
     """The smallest first. `defined` are the functions and modules that it may refer to."""
     known = frozenset({*defined, *vars(builtins)})
-    found = _below(node, Surroundings((), (), known, uses_arrays))
+    found = _below(node, Surroundings((), (), known, uses_arrays, functions))
     return sorted(found, key=lambda edit: edit.size)
 
 
@@ -44,6 +47,5 @@ def _inside(function: ast.FunctionDef, around: Surroundings) -> Surroundings:
     named = (node for node in ast.walk(function) if isinstance(node, ast.Name))
     stored = [node.id for node in named if isinstance(node.ctx, ast.Store) and node.id != "_"]
     names = tuple(dict.fromkeys([*parameters, *stored, *around.names]))
-    return Surroundings(
-        parameters, names[:_MAX_NAMES], around.known - set(names), around.uses_arrays
-    )
+    known = around.known - set(names)
+    return replace(around, parameters=parameters, names=names[:_MAX_NAMES], known=known)

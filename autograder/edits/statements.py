@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import permutations
 
 from autograder.edits.edit import Edit, Size, Slot, copied, expression, statement
 from autograder.edits.expressions import OPERATORS, Surroundings
@@ -24,6 +25,13 @@ def of_block(owner: ast.AST, field: str, around: Surroundings) -> Iterator[Edit]
             yield Edit(node.lineno, Size.STATEMENT, "later", ((slot, turned),))
         if isinstance(node, _BLOCKS):
             yield from _indentations(slot, before, node, after)
+            for added in _forgotten(node, around):
+                for body in ([*node.body, added], [added, *node.body])[
+                    : 1 + isinstance(node, ast.If)
+                ]:
+                    longer = [*before, copied(node, body=body), *after]
+                    beside = node.body[0 if body[0] is added else -1].lineno
+                    yield Edit(beside, Size.STATEMENT, "forgotten", ((slot, longer),))
     if isinstance(owner, ast.FunctionDef):
         yield from _endings(slot, block, around)
 
@@ -87,6 +95,24 @@ def _kept_results(
         yield Size.ORDER, "assigned", [statement(f"{name} = e", e=value)]
 
 
+def _forgotten(node: ast.For | ast.While | ast.If, around: Surroundings) -> Iterator[ast.stmt]:
+    """Statements that keep track of something, which a block may lack."""
+    used = [name for name in around.names if name in {getattr(n, "id", "") for n in ast.walk(node)}]
+    if isinstance(node, ast.If):
+        sides = (
+            [node.test.left, *node.test.comparators] if isinstance(node.test, ast.Compare) else []
+        )
+        for kept, value in permutations(sides, 2):
+            if isinstance(kept, ast.Name):
+                yield statement(f"{kept.id} = e", e=value)
+        variables = [name for name in around.names if name not in around.parameters]
+        yield from (statement(f"{a} = {b}") for a in variables for b in used if a != b)
+    elif not around.uses_arrays:
+        yield from (statement(f"{a}.remove({b})") for a, b in permutations(used, 2))
+    if isinstance(node, ast.While):
+        yield from (statement(f"{name} {sign} 1") for name in used for sign in ("+=", "-="))
+
+
 def _results(around: Surroundings) -> list[str]:
     return [*around.names, *(f"len({name})" for name in around.parameters), *_WHEN_EMPTY]
 
@@ -108,6 +134,9 @@ def _indentations(
     for count in range(1, min(len(after), 2) + 1):
         yield moved(after[0].lineno, [*body, *after[:count]], before, after[count:])
     if not isinstance(node, _LOOPS):
+        if after and not node.orelse:
+            block = [*before, copied(node, orelse=after[:1]), *after[1:]]
+            yield Edit(after[0].lineno, Size.ORDER, "else", ((slot, block),))
         return
     for inner in (inner for inner in body if isinstance(inner, ast.Assign)):
         yield moved(inner.lineno, [s for s in body if s is not inner], [*before, inner], after)

@@ -32,8 +32,10 @@ _EDIT_STEPS, _REQUEST_STEPS, _SLOW_STEPS = 400, 60, 1_000
 _LEAST_LIMIT, _TRIAL_LIMIT, _CHECKS_LIMIT = 600, 20_000, 1_000_000
 # Later hurdles may be larger inputs than the first.
 _LATER_LIMITS = 8
-_MAX_FULL_RUNS = 16
+# How often all the checks may be run, and how many calls that may come to.
+_MAX_FULL_RUNS, _FULL_RUN_CALLS = 24, 2_000
 _MAX_PARTIAL_FIXES = 3
+_MAX_PAIRED, _MAX_SYMBOLS = 40, 22
 _BATCH = 64
 _FEW_CALLS = 3
 
@@ -77,7 +79,12 @@ class _Search:
         ]
         self._listed: list[ListedEdit] = []
         self._hurdles: list[Verdict] = []
-        self._tries_left, self._full_runs, self._limit = 0, 0, _TRIAL_LIMIT
+        self._tries_left, self._limit = 0, _TRIAL_LIMIT
+        recorded = (context.replay.recording[check.name] for check in self._checks[0])
+        calls = sum(len(example.script) for each in recorded for example in each.examples)
+        self._full_runs_left = max(
+            MAX_SUSPECTS, min(_MAX_FULL_RUNS, _FULL_RUN_CALLS // (calls + 1))
+        )
         self._judged: dict[tuple[bytes, ...], bool] = {}
         # The edits that get past some hurdles but not all, with how many.
         self._partial: dict[Edits, int] = {}
@@ -117,7 +124,7 @@ class _Search:
         self._tries_left = effort // (_EDIT_STEPS + steps + each * len(_deciding(verdict)))
 
     def _rounds(self) -> Iterator[Sequence[Edits]]:
-        """Single edits by their size, then one change in several places, then any two."""
+        """Single edits by their size, and then the likeliest pairs."""
         declared = self._spec.manifest.declared()[self._name]
         forbidden = {entry.rpartition(".")[2] for entry in declared.forbid}
         by_size: dict[int, list[int]] = defaultdict(list)
@@ -130,15 +137,26 @@ class _Search:
         yield from ([(number,) for number in alike] for alike in sized)
         several = [alike for alike in by_kind.values() if 1 < len(alike) <= MAX_SUSPECTS]
         yield list(dict.fromkeys(e for a in several for e in (*combinations(a, 2), tuple(a))))
+        yield list(combinations(by_size[Size.SYMBOL][:_MAX_SYMBOLS], 2))
         best = sorted(self._partial, key=lambda edits: -self._partial[edits])[:_MAX_PARTIAL_FIXES]
         # The first hurdles are behind these, so it is the last that tell them apart.
         self._hurdles.reverse()
         yield from ([(*first, second) for second in alike for first in best] for alike in sized)
+        by_line = defaultdict(list)
+        for number in (number for alike in sized for number in alike):
+            by_line[self._listed[number][:3]].append(number)
+        # With what effort is left. Each line's edits stand in order of size.
+        pairs = [
+            (second, (alike[first], alike[second]))
+            for alike in by_line.values()
+            for first, second in combinations(range(min(len(alike), _MAX_PAIRED)), 2)
+        ]
+        yield [edits for _, edits in sorted(pairs)]
 
     def _sift(self, candidates: Sequence[Edits], found: list[list[Line]]) -> None:
         """Adds the lines of those that pass every check. One that fails gives a new hurdle."""
         passed = 0
-        while candidates and len(found) < MAX_SUSPECTS and self._full_runs < _MAX_FULL_RUNS:
+        while candidates and len(found) < MAX_SUSPECTS and self._full_runs_left:
             if passed < len(self._hurdles):
                 candidates = candidates[: max(self._tries_left, 0) if not passed else None]
                 self._tries_left -= len(candidates)
@@ -150,7 +168,7 @@ class _Search:
             edits, *candidates = candidates
             lines = list(dict.fromkeys(self._listed[number][:3] for number in sorted(edits)))
             if lines not in found:
-                self._full_runs += 1
+                self._full_runs_left -= 1
                 if failed := self._failures(edits, _CHECKS_LIMIT):
                     self._hurdles.append(min(failed, key=lambda verdict: verdict.size))
                 else:

@@ -44,10 +44,10 @@ def suspects(part: PartResult) -> tuple[Place, ...]:
 def suspicion(part: PartResult) -> str:
     """What is known of those lines, in the language in use."""
     if part.together:
-        return _("One small change on each of these lines is enough to put this right.")
+        return _("One small change at each of these lines is enough to put this right.")
     if part.other_suspects:
-        return _("One small change on any one of these lines is enough to put this right.")
-    return _("One small change on this line is enough to put this right.")
+        return _("One small change at any one of these lines is enough to put this right.")
+    return _("One small change at this line is enough to put this right.")
 
 
 def variable(seen: Variable) -> str:

@@ -45,10 +45,15 @@ class Editor:
         nodes = [node for tree in self._trees.values() for node in ast.walk(tree)]
         uses_arrays = any(statement.words & _ARRAY_WORDS for statement in needed)
         uses_arrays |= any(isinstance(node, ast.MatMult) for node in nodes)
+        functions = tuple(
+            s.node.name
+            for s in needed
+            if isinstance(s.node, ast.FunctionDef) and len(s.node.args.args) == 1
+        )
         self._edits: list[tuple[Statement, Edit]] = [
             (statement, edit)
             for statement, tree in (self._trees.items() if len(nodes) <= _MAX_NODES else ())
-            for edit in edits_of(tree, module.binders.keys(), uses_arrays)
+            for edit in edits_of(tree, module.binders.keys(), uses_arrays, functions)
         ]
 
     def listed(self) -> list[ListedEdit]:

@@ -28,3 +28,13 @@ def k_means(X, k, rng):
     while abs(centroids - old).max() > 0.1:
         old, centroids = centroids, move_centroids(X, assign_clusters(X, centroids), centroids)
     return centroids, assign_clusters(X, centroids)
+
+
+# %%
+def k_means(X, k, rng):
+    centroids, sizes = random_start(X, k, rng), None
+    while True:
+        labels = assign_clusters(X, centroids)
+        centroids = move_centroids(X, labels, centroids)
+        if sizes == (sizes := np.bincount(labels, minlength=k).tolist()):
+            return centroids, labels
