@@ -3,7 +3,7 @@
 Every bound is a count, so the same work gets the same line under any load.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
@@ -86,8 +86,8 @@ class _Search:
             MAX_SUSPECTS, min(_MAX_FULL_RUNS, _FULL_RUN_CALLS // (calls + 1))
         )
         self._judged: dict[tuple[bytes, ...], bool] = {}
-        # The edits that get past some hurdles but not all, with how many.
-        self._partial: dict[Edits, int] = {}
+        # The edits that get past the first hurdle.
+        self._helpful: list[Edits] = []
 
     def suspects(self, effort: int) -> tuple[tuple[Place, ...], bool]:
         """The lines of the smallest edits that are enough, and whether all must be changed."""
@@ -137,11 +137,13 @@ class _Search:
         yield from ([(number,) for number in alike] for alike in sized)
         several = [alike for alike in by_kind.values() if 1 < len(alike) <= MAX_SUSPECTS]
         yield list(dict.fromkeys(e for a in several for e in (*combinations(a, 2), tuple(a))))
-        yield list(combinations(by_size[Size.SYMBOL][:_MAX_SYMBOLS], 2))
-        best = sorted(self._partial, key=lambda edits: -self._partial[edits])[:_MAX_PARTIAL_FIXES]
-        # The first hurdles are behind these, so it is the last that tell them apart.
+        best = self._most_helpful()
+        # The first hurdle is behind these, so it is the last that tell them apart.
         self._hurdles.reverse()
-        yield from ([(*first, second) for second in alike for first in best] for alike in sized)
+        on_top = [[(*first, second) for second in alike for first in best] for alike in sized]
+        yield from on_top[:1]
+        yield list(combinations(by_size[Size.SYMBOL][:_MAX_SYMBOLS], 2))
+        yield from on_top[1:]
         by_line = defaultdict(list)
         for number in (number for alike in sized for number in alike):
             by_line[self._listed[number][:3]].append(number)
@@ -153,6 +155,13 @@ class _Search:
         ]
         yield [edits for _, edits in sorted(pairs)]
 
+    def _most_helpful(self) -> list[Edits]:
+        """Of the edits that pass the first hurdle, those that pass most others."""
+        passed = Counter(helpful := self._helpful[:_MAX_PAIRED])
+        for hurdle in self._hurdles[1:] if self._tries_left > 0 else ():
+            passed.update(self._get_past(hurdle, helpful, self._limit * _LATER_LIMITS))
+        return [edits for edits, _ in passed.most_common(_MAX_PARTIAL_FIXES)]
+
     def _sift(self, candidates: Sequence[Edits], found: list[list[Line]]) -> None:
         """Adds the lines of those that pass every check. One that fails gives a new hurdle."""
         passed = 0
@@ -162,8 +171,8 @@ class _Search:
                 self._tries_left -= len(candidates)
                 limit = self._limit * (1 + _LATER_LIMITS * passed)
                 candidates = self._get_past(self._hurdles[passed], candidates, limit)
+                self._helpful += [] if passed else candidates
                 passed += 1
-                self._partial |= dict.fromkeys(candidates, passed)
                 continue
             edits, *candidates = candidates
             lines = list(dict.fromkeys(self._listed[number][:3] for number in sorted(edits)))
