@@ -157,7 +157,7 @@ class Diagnostician:
         others, found = session.survey.others, Convention()
         conventions = self._conventions.get(name)
         arity = len(self._spec.parameters.get(name, ()))
-        alike = [other for other, parameters in others.items() if len(parameters) == arity]
+        alike = [other for other, parameters in others.items() if len(parameters) == arity > 0]
         with suppress(Stop, wire.WireError):
             for other in alike[:_MAX_RENAMED] if conventions else ():
                 assert conventions

@@ -61,7 +61,7 @@ class Survey(Struct, frozen=True, dict=True):
 
     # For each graded name that is there, its readings, the likeliest first.
     readings: dict[str, tuple[Definition, ...]]
-    # The other functions that were written, with their parameters.
+    # The other functions that were written. Those that return a value have their parameters.
     others: dict[str, tuple[str, ...]] = {}
     # Statements that do not parse.
     broken: tuple[Raised, ...] = ()
@@ -83,9 +83,14 @@ def survey(program: Program, found: Mapping[str, Sequence[Reading]]) -> Survey:
     others = list(program.others.items())[:_MAX_LISTED]
     return Survey(
         {name: tuple(_definition(program, name, r) for r in each) for name, each in found.items()},
-        {name: tuple(each.arg for each in function.args.args) for name, (_, function) in others},
+        {name: _parameters_if_it_returns(function) for name, (_, function) in others},
         tuple(broken[:_MAX_LISTED]),
     )
+
+
+def _parameters_if_it_returns(function: ast.FunctionDef) -> tuple[str, ...]:
+    returns = any(isinstance(node, ast.Return) and node.value for node in ast.walk(function))
+    return tuple(each.arg for each in function.args.args) if returns else ()
 
 
 def syntax_error(statement: Statement) -> Raised | None:

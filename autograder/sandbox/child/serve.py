@@ -1,5 +1,6 @@
 """A child's life: read a request, answer it, until the grader hangs up."""
 
+import gc
 import os
 import random
 import signal
@@ -23,11 +24,14 @@ if sys.platform == "linux":
 MEMORY_BYTES = 400 << 20
 _OPEN_FILES = 32
 _MAX_CALL_DEPTH = 3_000
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def prepare() -> None:
     """What a child can inherit from the fork server."""
     np.random.seed(0)
+    # Most children end before a collection would free anything.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     sys.argv[:] = ["submission"]
     # A descent may be written as a recursion, a call or two to a step.
     sys.setrecursionlimit(_MAX_CALL_DEPTH)
