@@ -8,8 +8,9 @@ READY := $(VENV)/.ready
 demo: $(READY)
 	$(BIN)/autograder demo
 
+# The suite starts Python hundreds of times, which is slow where bytecode is not kept.
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(TEST_OPTIONS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(TEST_OPTIONS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
