@@ -67,9 +67,16 @@ def at_home(folder, seed):
     timed(["autograder", "release", NAME, "--out", handout], cwd=folder)
     script, text = handout / f"{NAME}.py", "\n".join(["import numpy as np", *code.values()])
     script.write_text(text, "utf-8")
+    # No small edit repairs these, so the search for a line goes on to its end.
+    hopeless = text.replace("    return ", "    return lambda: ")
+    (handout / "hopeless.py").write_text(hopeless, "utf-8")
+    failing = ["python", "check.pyz", "hopeless.py"]
     waits = {
         "`nbgrader validate`": validate,
         "`python check.pyz`": _median(lambda: timed(["python", "check.pyz"], cwd=handout)),
+        "The same, searching in vain for the line to look at": _median(
+            lambda: timed(failing, cwd=handout, codes=(1,))
+        ),
         "`pytest`": _median(lambda: timed(["pytest"], cwd=handout)),
         "A save under `--watch`": _in_watch_mode(handout, script),
         "`check()` again in the notebook": _in_a_notebook(handout, text),

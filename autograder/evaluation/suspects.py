@@ -25,10 +25,10 @@ from autograder.sandbox.wire import ListedEdit
 from autograder.sources import Source
 
 MAX_SUSPECTS = 3
-# What one part's search may do, in steps: a line of the student's that is run is one.
-_EFFORT, _SHARED_EFFORT = 550_000, 750_000
-# What it costs to make an edit and a request, as if they were so many steps.
-_EDIT_STEPS, _REQUEST_STEPS, _SLOW_STEPS = 400, 60, 1_000
+# What one part's search may do, in units of about a microsecond.
+_EFFORT, _SHARED_EFFORT = 330_000, 420_000
+# What it costs to make an edit and a request, and to run a line of the student's.
+_EDIT_COST, _REQUEST_COST, _SLOW_REQUEST_COST, _STEP_COST = 400, 60, 1_000, 3
 _LEAST_LIMIT, _TRIAL_LIMIT, _CHECKS_LIMIT = 600, 20_000, 1_000_000
 # Later hurdles may be larger inputs than the first.
 _LATER_LIMITS = 8
@@ -120,8 +120,10 @@ class _Search:
         self._limit = max(_LEAST_LIMIT, min(3 * steps, _TRIAL_LIMIT))
         imports = self._session.definition(name, name).imports
         is_slow = verdict.functions or any(map(self._spec.libraries.modules.get, imports))
-        each = _SLOW_STEPS if is_slow else _REQUEST_STEPS
-        self._tries_left = effort // (_EDIT_STEPS + steps + each * len(_deciding(verdict)))
+        each = _SLOW_REQUEST_COST if is_slow else _REQUEST_COST
+        self._tries_left = effort // (
+            _EDIT_COST + _STEP_COST * steps + each * len(_deciding(verdict))
+        )
 
     def _rounds(self) -> Iterator[Sequence[Edits]]:
         """Single edits by their size, and then the likeliest pairs."""
