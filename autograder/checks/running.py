@@ -30,7 +30,6 @@ from autograder.values.stand_ins import Handle
 _MISFITS = (TypeError, AttributeError, LookupError, ValueError, ArithmeticError, StopIteration)
 _DID_NOT_RAISE = re.compile(r"DID NOT RAISE (?:<class ')?([^']*)")
 _MAX_MESSAGE = 1_000
-_ENGINE = Path(__file__).parent
 _ONLY_DRAWN = "`reference` may be given drawn inputs only, not a student's result"
 
 
@@ -215,7 +214,8 @@ def _own_step(check: Check, error: BaseException) -> TracebackType | None:
     while step:
         folder = Path(step.tb_frame.f_code.co_filename).parent
         # The public and the staff's folder are both named after the assignment.
-        found = step if folder.name == check.path.parent.name and folder != _ENGINE else found
+        is_ours = step.tb_frame.f_globals.get("__package__") == __package__
+        found = step if folder.name == check.path.parent.name and not is_ours else found
         step = step.tb_next
     return found
 

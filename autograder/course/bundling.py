@@ -1,10 +1,13 @@
 """Packs the engine for a machine that does not have it. What is imported is what is packed."""
 
 import io
+import marshal
 import stat
+import struct
 import zipfile
 from collections.abc import Collection, Mapping
 from functools import cache
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
 import autograder
@@ -29,6 +32,16 @@ def engine_files(*entry_modules: str) -> dict[str, bytes]:
                 found = [name.rpartition(".")[0], *imported([files[path].decode()])]
                 waiting += [other for other in found if other.partition(".")[0] == "autograder"]
     return dict(sorted(files.items()))
+
+
+def bytecode(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Python keeps none for a zip. Another version of it ignores this, and reads the source."""
+    # It is marked as needing no check of its date. Format 2 gives the same bytes in every process.
+    header = MAGIC_NUMBER + struct.pack("<I8x", 1)
+    return {
+        f"{path}c": header + marshal.dumps(compile(code, path, "exec", dont_inherit=True), 2)
+        for path, code in files.items()
+    }
 
 
 def zipped(members: Mapping[str, bytes], scripts: Collection[str] = (), mode: int = 0o644) -> bytes:

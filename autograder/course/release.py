@@ -109,7 +109,8 @@ def _checker(spec: PublicSpec) -> bytes:
             missing=_("No module named {module!r}. Run: python -m pip install -r requirements.txt"),
             catalogue=_only(spec, translations.engine_sources()),
         )
-    return bundling.zipped(bundling.engine_files(*_CHECKER) | {"__main__.py": main.encode()})
+    engine = bundling.engine_files(*_CHECKER)
+    return bundling.zipped(engine | bundling.bytecode(engine) | {"__main__.py": main.encode()})
 
 
 def _public_spec(prepared: Prepared) -> PublicSpec:

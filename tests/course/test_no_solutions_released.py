@@ -80,7 +80,10 @@ def texts(folder):
     for path in folder.rglob("*.*"):
         if path.suffix == ".pyz":
             with zipfile.ZipFile(path) as archive:
-                yield from ((name, archive.read(name).decode()) for name in archive.namelist())
+                yield from (
+                    (name, archive.read(name).decode(errors="replace"))
+                    for name in archive.namelist()
+                )
         elif path.suffix == ".ipynb":
             cells = json.loads(path.read_text())["cells"]
             yield path.name, "\n".join("".join(cell["source"]) for cell in cells)
