@@ -1,6 +1,6 @@
 """Finds the line of a slip, by trying small edits until the checks pass. No edit is ever shown.
 
-Every bound is a count, so the same work gets the same line under any load.
+Its effort is bounded by counts, so the same work gets the same line under any load.
 """
 
 from collections import Counter, defaultdict
@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder.checks.caller import Step
+from autograder.checks.failure import CheckFault
 from autograder.checks.running import replay_example
 from autograder.diagnosis.probes import is_lone_call
 from autograder.edits.edit import Size
@@ -93,7 +94,7 @@ class _Search:
         """The lines of the smallest edits that are enough, and whether all must be changed."""
         found: list[list[Line]] = []
         self._session.renew(self._name)
-        with suppress(Stop, wire.WireError, msgspec.ValidationError):
+        with suppress(Stop, CheckFault, wire.WireError, msgspec.ValidationError):
             self._begin(effort)
             for candidates in self._rounds() if self._hurdles else ():
                 self._sift(candidates, found)

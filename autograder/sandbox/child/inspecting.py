@@ -107,7 +107,7 @@ class Inspector:
         for node in ast.walk(line) if line else ():
             ends = (getattr(node, "end_lineno", 0), getattr(node, "end_col_offset", 0))
             if ends == (span[1], span[3]) and getattr(node, "col_offset", None) == span[2]:
-                for piece in _pieces(node, line):
+                for piece in filter(_can_be_repeated, _pieces(node, line)):
                     with suppress(Exception):
                         code = ast.unparse(piece)
                         value = eval(code, frame.f_globals | dict(frame.f_locals))
@@ -172,6 +172,12 @@ def _pieces(node: ast.AST, line: ast.stmt | None) -> list[ast.expr]:
         case ast.Attribute():
             pieces = [node.value]
     return [piece for piece in pieces if piece and ast.Name in map(type, ast.walk(piece))][:4]
+
+
+def _can_be_repeated(piece: ast.expr) -> bool:
+    """Taking an item or drawing a number would give another value the second time."""
+    words = {getattr(node, "attr", None) or getattr(node, "id", "") for node in ast.walk(piece)}
+    return not words & {*_CHANGING, "next", "random", "rng", "readline"}
 
 
 def _shape(value: Any) -> str:
