@@ -38,9 +38,11 @@ def new(name: str, course: Path | None) -> None:
 def build(assignment: str | None, course: Path | None) -> None:
     """Generate the stub script and notebook from the reference."""
     from autograder.course import lesson
-    from autograder.course.course import find
+    from autograder.course.course import BUNDLED, find
 
     found = find(course)
+    if found.root != BUNDLED:
+        found.settle_pytest()
     for name in [assignment] if assignment else found.names():
         lesson.write_stubs(found.assignment(name))
         click.echo(f"Wrote the stubs of {name}.")

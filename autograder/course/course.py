@@ -29,6 +29,12 @@ class Course:
             return platformdirs.user_state_path("autograder")
         return self.root / ".autograder"
 
+    def settle_pytest(self) -> None:
+        """Without settings of its own, pytest would obey any that lie beside a student's file."""
+        if not any((self.root / name).exists() for name in ("pytest.ini", "pyproject.toml")):
+            text = "# So that pytest takes no settings from a student's folder.\n[pytest]\n"
+            write_whole(self.root / "pytest.ini", text.encode(), private=False)
+
     def names(self) -> list[str]:
         return sorted(path.parent.name for path in self.root.glob("assignments/*/assignment.toml"))
 
@@ -79,6 +85,7 @@ def init(folder: Path) -> Course:
     (folder / "solutions").chmod(0o700)
     course = Course(folder.resolve())
     secret_seed(course.state)
+    course.settle_pytest()
     return course
 
 

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -148,3 +150,14 @@ def test_new_refuses_a_name_that_is_taken_or_unfit(course, name):
 
 def test_new_outside_a_course_says_how_to_make_one(cli):
     assert "autograder init" in cli("new", "week_2", code=1).stderr
+
+
+def test_pytest_takes_no_settings_from_a_students_folder(quick_cli, tmp_path):
+    quick_cli("init", tmp_path / "course")
+    (work := tmp_path / "student").mkdir()
+    (work / "pytest.ini").write_text("[pytest]\naddopts = -p planted\npythonpath = .\n")
+    (work / "planted.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    (work / "work.py").touch()
+    command = ["pytest", "assignments/linear_regression", "--submission", work / "work.py", "--co"]
+    subprocess.run([sys.executable, "-m", *command], cwd=tmp_path / "course", check=True)
+    assert not (tmp_path / "ran").exists()
