@@ -13,7 +13,7 @@ import click
 from autograder.grading.workers import cores
 from benchmarks import commands, fitting, grading, loops, own_notebooks
 
-SECTIONS = ("grading", "appeals", "loops", "fitting", "notebooks", "home", "commands")
+SECTIONS = ("grading", "peers", "appeals", "loops", "fitting", "notebooks", "home", "commands")
 
 
 @click.command()
@@ -30,9 +30,11 @@ def main(sections, seed, size):
         folder = Path(name)
         os.environ["XDG_STATE_HOME"] = str(folder / "state")
         if "grading" in sections:
-            autograde, feedback = grading.peer_rates(folder / "peers", seed)
+            autograde, feedback = grading.baseline(folder / "stock", seed)
             grading.classes(folder / "classes", seed, autograde)
             grading.inside_nbgrader(folder / "nbgrader", seed, autograde + feedback)
+        if "peers" in sections:
+            grading.peer_rates(folder / "peers", seed)
         if "notebooks" in sections:
             own_notebooks.compare(folder / "notebooks", seed)
         if "fitting" in sections:

@@ -103,7 +103,7 @@ def after_grading(folder, size, seed):
     notebooks.write_class(folder / "class", size, seed)
     _gradebook(folder, size)
     _marks(folder, size)
-    table(f"{size:,} students", "Seconds", "Share of `grade`", "Share of its CPU time")
+    table(f"{size:,} students", "Seconds", "Share of `grade`", "Share of its CPU time", "Peak MB")
     full = None
     for command in [
         f"grade {NAME} class --out graded",
@@ -116,7 +116,12 @@ def after_grading(folder, size, seed):
         cost = timed(["autograder", *command.split()], cwd=folder)
         full = full or cost
         shares = (cost.seconds / full.seconds, cost.cpu_seconds / full.cpu_seconds)
-        row(f"`{command.split()[0]}`", f"{cost.seconds:.1f}", *(f"{s:.1%}" for s in shares))
+        row(
+            f"`{command.split()[0]}`",
+            f"{cost.seconds:.1f}",
+            *(f"{s:.1%}" for s in shares),
+            f"{cost.megabytes:.0f}",
+        )
 
 
 def the_rest(folder):

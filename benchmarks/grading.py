@@ -9,25 +9,32 @@ from benchmarks.learners import ASSIGNMENT, learners
 from benchmarks.notebooks import ASSERTS, NAME, PROPERTIES
 from benchmarks.timing import row, table, timed
 
-# Large enough that nbgrader's start-up is about a hundredth of the figure we compare with.
-BASELINE_SAMPLE = 100
+# Large enough that nbgrader's start-up is about a fortieth of the figure we compare with.
+BASELINE_SAMPLE = 40
 OTHER_SAMPLES = 20
 
 
-def peer_rates(folder, seed):
+def baseline(folder, seed):
     """Seconds a student: `nbgrader autograde` with plain asserts, and its feedback."""
+    stock = peers.nbgrader(folder, ASSERTS, BASELINE_SAMPLE, seed)
+    print(f"\n`nbgrader autograde` takes {stock[0]:.2f} s a student.")
+    return stock
+
+
+def peer_rates(folder, seed):
+    """The other ways to grade the same notebooks."""
     table("Peer", "Plain asserts, s a student", "Hypothesis, s a student")
-    stock = peers.nbgrader(folder / "asserts", ASSERTS, BASELINE_SAMPLE, seed)
-    drawing = peers.nbgrader(folder / "hypothesis", PROPERTIES, OTHER_SAMPLES, seed)
-    row("`nbgrader autograde`", f"{stock[0]:.2f}", f"{drawing[0]:.2f}")
-    others = {"The same, split over all cores": peers.nbgrader_split, "`otter run`": peers.otter}
-    for label, peer in others.items():
+    others = {
+        "`nbgrader autograde`": lambda *arguments: peers.nbgrader(*arguments)[0],
+        "The same, split over all cores": peers.nbgrader_split,
+        "`otter run`": peers.otter,
+    }
+    for position, (label, peer) in enumerate(others.items()):
         seconds = [
-            peer(folder / f"{peer.__name__}-{number}", tests, OTHER_SAMPLES, seed)
+            peer(folder / f"{position}-{number}", tests, OTHER_SAMPLES, seed)
             for number, tests in enumerate((ASSERTS, PROPERTIES))
         ]
         row(label, *(f"{each:.2f}" for each in seconds))
-    return stock
 
 
 def _grade(folder):
@@ -54,9 +61,9 @@ def _require_right_grades(folder, mistaken):
 def classes(folder, seed, autograde):
     table("Notebooks, cold", "Seconds", "Times nbgrader's rate", "Peak MB")
     costs = {}
-    for size in (30, 100, 1_000, 10_000):
+    for size in (30, 100, 1_000):
         mistaken = notebooks.write_class(folder / f"{size}/class", size, seed)
-        costs[size] = cost = _cold(folder / str(size), repeats=5 if size <= 1_000 else 1)
+        costs[size] = cost = _cold(folder / str(size), repeats=3)
         _require_right_grades(folder / str(size), mistaken)
         rate = autograde * size / cost.seconds
         row(f"{size:,}", f"{cost.seconds:.1f}", f"{rate:.0f}", f"{cost.megabytes:.0f}")
@@ -66,7 +73,6 @@ def classes(folder, seed, autograde):
     again = _grade(thousand).seconds
     own = arithmetic.seconds_each(prepare(ASSIGNMENT), sorted(thousand.glob("class/*")))
     print(f"\n1,000 again, one changed: {again:.2f} s, {again / costs[1000].seconds:.0%} as long.")
-    print(f"10,000 take {costs[10_000].seconds / costs[1000].seconds:.1f} times as long as 1,000.")
     each = costs[1000].cpu_seconds / 1000
     print(f"Students' arithmetic: {own * 1e3:.1f} of {each * 1e3:.1f} ms of CPU, {own / each:.0%}.")
 
