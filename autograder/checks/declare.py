@@ -108,7 +108,7 @@ def note(part: str) -> Callable[[Test], Test]:
 def _marker(terms: Terms, examples: int) -> Callable[[Test], Test]:
     def mark(test: Test) -> Test:
         if hasattr(test, "hypothesis"):
-            from hypothesis import HealthCheck, settings
+            from hypothesis import HealthCheck, Phase, settings
 
             # One more, since Hypothesis opens with its simplest example, whatever the seed.
             test = settings(
@@ -116,6 +116,7 @@ def _marker(terms: Terms, examples: int) -> Callable[[Test], Test]:
                 deadline=None,
                 database=None,
                 derandomize=False,
+                phases=[phase for phase in Phase if phase is not Phase.explain],
                 print_blob=False,
                 report_multiple_bugs=False,
                 suppress_health_check=list(HealthCheck),

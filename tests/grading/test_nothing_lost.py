@@ -75,10 +75,15 @@ def assert_all_end(processes):
         time.sleep(0.05)
 
 
+def heed_interrupts():
+    """A suite that was started in the background ignores them, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_a_class_with_saboteurs_killed_three_times(folders, clean, tmp_path):
     out = tmp_path / "out"
     for count, how in ((20, signal.SIGKILL), (60, signal.SIGINT), (100, signal.SIGKILL)):
-        run = start(folders[1], out, stderr=subprocess.PIPE)
+        run = start(folders[1], out, stderr=subprocess.PIPE, preexec_fn=heed_interrupts)
         wait_for_results(run, out, count)
         family = run.children(recursive=True)
         run.send_signal(how)
